@@ -45,6 +45,13 @@ def _publish_plotly(site_dir: Path) -> None:
     (site_dir / FOLDER / "plotly.js").write_bytes(bundle.join(_PRIVATE_PLOTLY))
 
 
+def _publish_font(folder: Path, font: Path) -> None:
+    from nnlab_site.font_subset import common_part
+
+    (folder / "maths-common.ttf").write_bytes(common_part(font))
+    shutil.copyfile(font, folder / "maths.ttf")
+
+
 def publish(
     site_dir: Path, data_files: Iterable[Path], needs_plotly: bool, maths_font: Path | None
 ) -> None:
@@ -56,7 +63,7 @@ def publish(
     (site_dir / STYLES).write_text(styles, encoding="utf-8")
     shutil.copyfile(STATIC / "iframe-worker.js", site_dir / WORKER_SHIM)
     if maths_font:
-        shutil.copyfile(maths_font, folder / "maths.ttf")
+        _publish_font(folder, maths_font)
     if needs_plotly:
         _publish_plotly(site_dir)
     data = {f"data/{file.name}": file for file in data_files}

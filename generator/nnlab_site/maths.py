@@ -30,6 +30,8 @@ _DISPLAY_IN_TEXT = "nnlab-display-maths"
 # Chromium draws the combining arrow of \vec to the left of its letter, but centres a plain arrow.
 _COMBINING_ARROW = '<mo stretchy="false">\N{COMBINING RIGHT ARROW ABOVE}</mo>'
 _PLAIN_ARROW = '<mo stretchy="false" mathsize="70%">\N{RIGHTWARDS ARROW}</mo>'
+# The font has one style of script letters. Asked for another, Chromium fetches all of it to look.
+_SCRIPT_STYLE = re.compile(r"(?<=[^\W\d])[\ufe00\ufe01]")
 _PUNCTUATION = re.compile(r"[.,;:?!)]+")
 
 # Escapes and code spans match too, so that a dollar sign in them starts nothing.
@@ -96,11 +98,15 @@ class _ToMathML(Treeprocessor):
             display = "" if element.tag == _INLINE else " nnlab-maths-display"
             element.set("class", f"nnlab-maths{display}")
             element.tag = "div" if element.tag == _BLOCK else "span"
-            element.text = self.md.htmlStash.store(mathml.replace(_COMBINING_ARROW, _PLAIN_ARROW))
+            element.text = self.md.htmlStash.store(_for_chromium(mathml))
             # Browsers break a line after any formula, even before the full stop that follows it.
             if not display and (marks := _PUNCTUATION.match(element.tail or "")):
                 element.text += marks[0]
                 element.tail = marks.string[marks.end() :]
+
+
+def _for_chromium(mathml: str) -> str:
+    return _SCRIPT_STYLE.sub("", mathml).replace(_COMBINING_ARROW, _PLAIN_ARROW)
 
 
 def _latex(element: Element) -> str:

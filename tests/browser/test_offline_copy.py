@@ -39,7 +39,7 @@ def test_search_leads_to_a_working_chapter(page, base):
 
 def test_maths_is_set_in_its_own_font_without_javascript(new_page, base):
     page = new_page(java_script_enabled=False)
-    with page.expect_request_finished(lambda request: request.url.endswith("/maths.ttf")):
+    with page.expect_request_finished(lambda request: request.url.endswith("-common.ttf")):
         page.goto(base + CHAPTER)
     expect(page.locator("article > p math").first).to_be_visible()
 

@@ -1,0 +1,53 @@
+"""The small part of a maths font that most pages need.
+
+The part does not depend on a site's formulas, which Zensical may render long after it is made.
+For a character that it lacks, a browser goes on to fetch the whole font.
+"""
+
+from pathlib import Path
+
+import uharfbuzz as hb
+
+# The first and the last character of each run.
+_COMMON = (
+    (0x20, 0x7E),  # ASCII
+    (0xA0, 0xBF),  # ¬ ° ± ·
+    (0x2C6, 0x30C),  # accents
+    (0x391, 0x3F5),  # Greek
+    (0x2000, 0x2064),  # spaces, dots and primes
+    (0x20D0, 0x20DC),  # accents
+    (0x2102, 0x2138),  # ℝ ℒ ℓ ℎ
+    (0x2190, 0x2199),  # arrows
+    (0x2200, 0x22A5),  # ∂ ∇ ∈ ≈ ≤ ⊙ ⊤
+    (0x22C5, 0x22C6),  # ⋅ ⋆
+    (0x22EE, 0x22F1),  # a matrix's dots
+    (0x27F5, 0x27FC),  # long arrows
+    (0x1D400, 0x1D467),  # bold and italic letters
+    (0x1D49C, 0x1D4B5),  # calligraphic capitals
+    (0x1D538, 0x1D550),  # double-struck capitals
+    (0x1D6E2, 0x1D71B),  # italic Greek
+)
+_STRAYS = "×÷"
+
+
+def common_part(font_file: Path) -> bytes:
+    face = hb.Face(font_file.read_bytes())
+    wanted = hb.SubsetInput()
+    for first, last in _COMMON:
+        wanted.unicode_set.add_range(first, last)
+    wanted.unicode_set.update({*map(ord, _STRAYS), *_stretchy(face)})
+    wanted.layout_feature_tag_set.add(int.from_bytes(b"ss04"))  # see maths.css
+    wanted.name_id_set.add_range(0, 14)  # the copyright and the licence go with every copy
+    wanted.flags = hb.SubsetFlags.NO_HINTING
+    return bytes(hb.subset(face, wanted).blob.data)
+
+
+def _stretchy(face: hb.Face) -> set[int]:
+    """Browsers stretch a bracket, a root or a sum only if it is in the first font."""
+    font = hb.Font(face)
+    return {
+        character
+        for character in face.unicodes
+        for direction in ("TTB", "LTR")
+        if font.get_math_glyph_variants(font.get_nominal_glyph(character), direction)
+    }
