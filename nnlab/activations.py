@@ -11,7 +11,7 @@ import numpy as np
 from nnlab.arrays import Array
 
 # numpy converts a Python number on every call, which doubles the cost for a small network.
-HALF, ONE = np.array(0.5, np.float32), np.array(1, np.float32)
+ZERO, HALF, ONE, INFINITY = (np.array(number, np.float32) for number in (0, 0.5, 1, np.inf))
 
 
 @dataclass(frozen=True)
@@ -28,17 +28,17 @@ def tanh(z: Array) -> None:
 
 def tanh_backward(h: Array, delta: Array) -> None:
     """The slope is 1 - h²."""
-    np.square(h, out=h)
+    h *= h
     delta *= np.subtract(ONE, h, out=h)
 
 
 def relu(z: Array) -> None:
-    z.clip(0.0, np.inf, out=z)  # three times as fast as np.maximum(z, 0)
+    z.clip(ZERO, INFINITY, out=z)  # three times as fast as np.maximum(z, 0)
 
 
 def relu_backward(h: Array, delta: Array) -> None:
     """The slope is 1 where the unit is on, and 0 elsewhere."""
-    delta *= np.greater(h, 0.0, out=h)
+    delta *= np.greater(h, ZERO, out=h)
 
 
 def sigmoid(z: Array) -> None:

@@ -78,9 +78,9 @@ class Architecture:
         """Views of (..., parameter) as each layer's weights and biases."""
         return [(matrix[..., :-1, :], matrix[..., -1, :]) for matrix in self.matrices(parameters)]
 
-    def pack(self, layers: Layers, leading: tuple[int, ...] = ()) -> Array:
-        """The reverse of `unpack`: a new array of shape (*leading, parameter)."""
-        parameters = np.empty((*leading, self.stored_count), self.dtype)
+    def pack(self, layers: Layers) -> Array:
+        """The reverse of `unpack`: a new flat vector."""
+        parameters = np.empty(self.stored_count, self.dtype)
         for norm in self.norms(parameters):
             norm[...] = FRESH_NORM
         views = self.unpack(parameters)

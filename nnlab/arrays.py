@@ -12,10 +12,10 @@ Array: TypeAlias = NDArray[Any]
 CACHE_LINE_BYTES = 64
 
 
-def aligned_zeros(shape: tuple[int, ...], dtype: str) -> Array:
-    """Zeros that start on a cache line, where vector instructions read and write them faster."""
+def aligned_empty(shape: tuple[int, ...], dtype: str) -> Array:
+    """Memory that starts on a cache line, where vector instructions read and write it faster."""
     size = math.prod(shape) * np.dtype(dtype).itemsize
-    memory = np.zeros(size + CACHE_LINE_BYTES, np.uint8)
+    memory = np.empty(size + CACHE_LINE_BYTES, np.uint8)
     start = -memory.ctypes.data % CACHE_LINE_BYTES
     return memory[start : start + size].view(dtype).reshape(shape)
 

@@ -4,6 +4,7 @@ Raw outputs z and targets y have shape (run, output, point).
 """
 
 from abc import ABC, abstractmethod
+from functools import reduce
 
 import numpy as np
 
@@ -112,7 +113,7 @@ def default_head(classes: int) -> str:
 
 def _sum_of_outputs(z: Array) -> Array:
     """z.sum(axis=1) in a fixed order. numpy's own order depends on the size of the batch."""
-    return np.asarray(sum(z.swapaxes(0, 1)))
+    return np.asarray(reduce(np.add, z.swapaxes(0, 1)))
 
 
 def _mismatch(head: str, needs: str, classes: int) -> ValueError:

@@ -22,7 +22,7 @@ class History:
         self._checkpoints = {step: index for index, step in enumerate(steps)}
         runs, parameters = self._parameters.shape
         self._snapshots = np.empty((runs, len(steps), parameters), self._parameters.dtype)
-        self._metrics = np.empty((4, runs, len(steps)))
+        self._metrics = np.empty((runs, 4, len(steps)))
         self.diverged_at: dict[int, int] = {}
 
     def measure_on(self, datasets: Sequence[Dataset]) -> None:
@@ -51,30 +51,22 @@ class History:
         if step in self._checkpoints:
             index = self._checkpoints[step]
             self._snapshots[:, index] = self._parameters
-            self._metrics[:, :, index] = (*self._train.metrics(), *self._heldout.metrics())
+            losses, accuracies = zip(self._train.metrics(), self._heldout.metrics(), strict=True)
+            self._metrics[:, :, index] = np.transpose([*losses, *accuracies])
 
     def runs(self) -> list[Run]:
         steps = np.array(list(self._checkpoints))
         for run, step in self.diverged_at.items():
-            self._snapshots[run, steps >= step] = self._metrics[:, run, steps >= step] = np.nan
-        layers = self._architecture.unpack(self._snapshots)
-        norms = self._architecture.norms(self._snapshots)
-        train_loss, train_accuracy, heldout_loss, heldout_accuracy = self._metrics
+            self._snapshots[run, steps >= step] = self._metrics[run, :, steps >= step] = np.nan
         # Copies, so that keeping one run does not keep its whole batch in memory.
         return [
             Run(
-                recipe=recipe,
-                head=self._architecture.head,
-                steps=steps.copy(),
-                weights=[weights[run].copy() for weights, _ in layers],
-                biases=[biases[run].copy() for _, biases in layers],
-                train_loss=train_loss[run].copy(),
-                heldout_loss=heldout_loss[run].copy(),
-                train_accuracy=train_accuracy[run].copy(),
-                heldout_accuracy=heldout_accuracy[run].copy(),
-                diverged_at=self.diverged_at.get(run),
-                classes=self._architecture.classes,
-                norms=[norm[run].copy() for norm in norms],
+                recipe,
+                self._architecture,
+                steps.copy(),
+                self._snapshots[run].copy(),
+                self._metrics[run].copy(),
+                self.diverged_at.get(run),
             )
             for run, recipe in enumerate(self._recipes)
         ]

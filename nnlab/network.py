@@ -14,7 +14,7 @@ import numpy as np
 
 from nnlab.activations import ACTIVATIONS
 from nnlab.architecture import Architecture
-from nnlab.arrays import Array, aligned_zeros
+from nnlab.arrays import Array, aligned_empty
 from nnlab.modes import BatchNorm, Dropout, Training
 from nnlab.units import Units
 
@@ -22,7 +22,7 @@ from nnlab.units import Units
 def as_inputs(x: Array, dtype: str) -> Array:
     """Points (run, point, feature) as a network reads them: (run, feature + 1, point)."""
     runs, points, features = x.shape
-    inputs = aligned_zeros((runs, features + 1, points), dtype)
+    inputs = aligned_empty((runs, features + 1, points), dtype)
     inputs[:, :-1], inputs[:, -1] = x.mT, 1.0
     return inputs
 
@@ -41,8 +41,8 @@ class Layer:
         # Making a view takes as long as a small product, so the passes' views are made here.
         self._weights_t, self._gradient = weights.mT, gradient  # the latter is (run, in + 1, out)
         self._delta_t = self.delta.by_run.mT
-        self._padded = np.zeros((runs, rows - 1, units + 1), dtype)
-        self._unbiased, self._padded_part = weights[:, :-1], self._padded[..., :-1]
+        self._unbiased = weights[:, :-1]
+        self._padded = np.zeros((runs, rows - 1, 2), dtype) if units == 1 else None
 
     def weigh(self, inputs: Array) -> None:
         """values = weightsᵀ @ inputs"""
@@ -54,9 +54,11 @@ class Layer:
 
     def send_back(self, below: Units) -> None:
         """below = weights @ delta: a unit answers for the units it feeds, by their weights."""
-        # Zeros pad both sides, because numpy has no fast product over an axis of length 1.
-        self._padded_part[...] = self._unbiased
-        np.matmul(self._padded, self.delta.with_constant, out=below.by_run)
+        if self._padded is None:
+            np.matmul(self._unbiased, self.delta.by_run, out=below.by_run)
+        else:  # numpy has no fast product over an axis of length 1, so zeros pad both sides
+            self._padded[..., :1] = self._unbiased
+            np.matmul(self._padded, self.delta.with_constant, out=below.by_run)
 
 
 class Network:

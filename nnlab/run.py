@@ -1,6 +1,6 @@
 """The record of one training run, and the network at each of its checkpoints."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,7 +9,7 @@ from nnlab.architecture import Architecture
 from nnlab.arrays import Array
 from nnlab.blocks import blocks
 from nnlab.checks import finite_array
-from nnlab.data import Classes, checked_labels
+from nnlab.data import checked_labels
 from nnlab.modes import Training
 from nnlab.network import as_inputs
 from nnlab.randomness import Stream, generator
@@ -19,39 +19,57 @@ from nnlab.recipe import Recipe
 @dataclass(eq=False, repr=False)
 class Run:
     recipe: Recipe
-    head: str
+    architecture: Architecture
     steps: Array
     """(checkpoint,): the number of updates made before each checkpoint."""
-    weights: list[Array]
-    """For each layer, (checkpoint, in, out)."""
-    biases: list[Array]
-    """For each layer, (checkpoint, out)."""
-    train_loss: Array
-    """(checkpoint,), as are the other metrics. Losses leave out the penalty."""
-    heldout_loss: Array
-    train_accuracy: Array
-    heldout_accuracy: Array
+    snapshots: Array
+    """(checkpoint, parameter), which `weights`, `biases` and `norms` are views of."""
+    metrics: Array
+    """(4, checkpoint): both losses, which leave out the penalty, and then both accuracies."""
     diverged_at: int | None
     """The first step with an overflowed parameter, output or gradient. From it on, all is NaN."""
-    classes: Classes
-    norms: list[Array] = field(default_factory=list)
-    """For each normalised layer, (checkpoint, 4, unit): scale, shift, running mean and variance."""
     random: "np.random.Generator | None" = None
     """In training mode, what dropout draws from. None in evaluation mode."""
 
     @property
-    def architecture(self) -> Architecture:
-        sizes = (self.weights[0].shape[1], *(biases.shape[1] for biases in self.biases))
-        recipe = self.recipe
-        return Architecture(
-            sizes,
-            recipe.activation,
-            self.head,
-            recipe.dtype,
-            self.classes,
-            recipe.head_weights,
-            recipe.batch_norm,
-        )
+    def head(self) -> str:
+        return self.architecture.head
+
+    @property
+    def weights(self) -> list[Array]:
+        """For each layer, (checkpoint, in, out)."""
+        return [weights for weights, _ in self.architecture.unpack(self.snapshots)]
+
+    @property
+    def biases(self) -> list[Array]:
+        """For each layer, (checkpoint, out)."""
+        return [biases for _, biases in self.architecture.unpack(self.snapshots)]
+
+    @property
+    def norms(self) -> list[Array]:
+        """For each normalised layer, (checkpoint, 4, unit): scale, shift, mean and variance."""
+        return self.architecture.norms(self.snapshots)
+
+    @property
+    def train_loss(self) -> Array:
+        return self.metrics[0, :]
+
+    @property
+    def heldout_loss(self) -> Array:
+        return self.metrics[1, :]
+
+    @property
+    def train_accuracy(self) -> Array:
+        return self.metrics[2, :]
+
+    @property
+    def heldout_accuracy(self) -> Array:
+        return self.metrics[3, :]
+
+    def only(self, checkpoints: Array | slice) -> "Run":
+        """The same run, recorded at just these of its checkpoints."""
+        steps, snapshots = self.steps[checkpoints], self.snapshots[checkpoints]
+        return replace(self, steps=steps, snapshots=snapshots, metrics=self.metrics[:, checkpoints])
 
     def in_training_mode(self, seed: int = 0) -> "Run":
         """A copy that treats each call's points as a training batch, but for the update.
@@ -63,7 +81,7 @@ class Run:
 
     def in_evaluation_mode(self) -> "Run":
         """A copy in the mode that runs start in, with the running statistics as they now stand."""
-        return replace(self, norms=[norm.copy() for norm in self.norms], random=None)
+        return replace(self, snapshots=self.snapshots.copy(), random=None)
 
     def silenced(self, layer: int, unit: int) -> "Run":
         """A copy in which no later layer hears this hidden unit. Both count from 0.
@@ -75,14 +93,13 @@ class Run:
             raise ValueError(
                 f"Hidden layers of widths {hidden} have no unit {unit} in layer {layer}."
             )
-        weights = [matrix.copy() for matrix in self.weights]
-        weights[layer + 1][:, unit] = 0
-        return replace(self, weights=weights, norms=[norm.copy() for norm in self.norms])
+        silenced = replace(self, snapshots=self.snapshots.copy())
+        silenced.weights[layer + 1][:, unit] = 0
+        return silenced
 
     def parameters(self, step: int | None = None) -> list[tuple[Array, Array]]:
         """Each layer's weights and biases, by default at the end, as `initial` takes them."""
-        index = self._checkpoint(step)
-        return [(w[index], b[index]) for w, b in zip(self.weights, self.biases, strict=True)]
+        return self.architecture.unpack(self.snapshots[self._checkpoint(step)])
 
     def layers(self, x: ArrayLike) -> list[Array]:
         """Each hidden layer's values, then the raw outputs, as (checkpoint, unit, point)."""
@@ -107,7 +124,7 @@ class Run:
 
     def score(self, x: ArrayLike, y: ArrayLike, column: int | None = None) -> tuple[Array, Array]:
         """The loss and the accuracy (checkpoint,) on any points, or those of one head alone."""
-        tasks, labels = self.architecture.tasks, checked_labels("y", y, self.classes)
+        tasks, labels = self.architecture.tasks, checked_labels("y", y, self.architecture.classes)
         if column is not None and column not in range(len(tasks.heads)):
             raise ValueError(f"column must be from 0 to {len(tasks.heads) - 1}, not {column!r}.")
         outputs = self.logits(x)
@@ -132,22 +149,16 @@ class Run:
         x = finite_array("x", x, ("points", "features"))
         if x.shape[1] != features:
             raise ValueError(f"x has {x.shape[1]} features, but the network takes {features}.")
-        layers = list(zip(self.weights, self.biases, strict=True))
-        parameters = architecture.pack(layers, leading=self.steps.shape)[checkpoints]
+        parameters = self.snapshots[checkpoints]  # a view, so training mode can move its statistics
         count, dtype = len(parameters), architecture.dtype
         results = [np.empty((count, size, len(x)), dtype) for size in sizes[keep]]
-        norms = list(zip(architecture.norms(parameters), self.norms, strict=True))
-        for used, stored in norms:
-            used[...] = stored[checkpoints]
         training = Training(self.recipe.dropout, [self.random] * count) if self.random else None
+        inputs = as_inputs(x[np.newaxis], dtype)
         with np.errstate(all="ignore"):
             for span, network in blocks(architecture, parameters, len(x), training, sharing=count):
-                network.forward(as_inputs(x[np.newaxis, span], dtype))
+                network.forward(inputs[..., span])
                 for result, layer in zip(results, network.layers[keep], strict=True):
                     result[..., span] = layer.values.by_run
-        if training:
-            for used, stored in norms:
-                stored[checkpoints] = used
         return results
 
     def __repr__(self) -> str:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from nnlab.arrays import CACHE_LINE_BYTES, aligned_zeros
+from nnlab.arrays import CACHE_LINE_BYTES, aligned_empty
 
 
 class Units:
@@ -16,8 +16,8 @@ class Units:
         # Rows always end in a gap. Without one, a lone run's matrix would be contiguous, and BLAS
         # would pick another routine for it than in a batch, and round differently.
         line = CACHE_LINE_BYTES // np.dtype(dtype).itemsize
-        memory = aligned_zeros((units + 1, (runs * points // line + 1) * line), dtype)
-        memory[-1] = constant
+        memory = aligned_empty((units + 1, (runs * points // line + 1) * line), dtype)
+        memory[:, runs * points :], memory[-1] = 0, constant
 
         self.rows = memory[:-1]
         """(unit, every run's points): for arithmetic done number by number."""

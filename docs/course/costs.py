@@ -23,9 +23,7 @@ def runs(model: str) -> list[nnlab.Run]:
 
 def parameters(run: nnlab.Run) -> Array:
     """The last checkpoint's weights and biases, as one vector."""
-    return run.architecture.pack(
-        [(weights[-1], biases[-1]) for weights, biases in zip(run.weights, run.biases, strict=True)]
-    )
+    return run.architecture.pack(run.parameters())
 
 
 def between(model: str, seed: int) -> tuple[charts.View, dict[str, float]]:

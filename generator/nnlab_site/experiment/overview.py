@@ -53,7 +53,7 @@ class Overview:
             recorded = checkpoints_at(run, grid.recorded_steps)
             for name in METRICS:
                 rows[name][index] = getattr(run, name)[recorded]
-            rows["parameters"][index] = sum(part[0].size for part in (*run.weights, *run.biases))
+            rows["parameters"][index] = run.architecture.parameter_count
             rows["diverged"][index] = run.diverged_at is not None and steps >= run.diverged_at
         drawn = np.ix_(*(control.drawn for control in controls if not control.scrubs))
         accuracies, losses = (

@@ -46,10 +46,11 @@ def _output_layer(scene: Scene, span: charts.Span) -> Scene:
     run = scene.history
     columns = tuple(name.label for name in unit_names(scene)[-2])
     plain = replace(scene.sample, input_scaling=(0.0, 1.0), features=None)
+    last = replace(run.architecture, sizes=run.architecture.sizes[-2:])
     return replace(
         scene,
         sample=replace(plain, columns=columns, spans=(span, span)),
-        history=replace(run, weights=run.weights[-1:], biases=run.biases[-1:], norms=[]),
+        history=replace(run, architecture=last, snapshots=run.snapshots[:, -last.stored_count :]),
     )
 
 

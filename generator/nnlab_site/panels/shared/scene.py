@@ -11,7 +11,6 @@ from nnlab_site.experiment.cost import Demand
 from nnlab_site.experiment.grid import Grid, Settings
 from nnlab_site.experiment.overview import Overview, checkpoints_at
 from nnlab_site.experiment.sample import Sample
-from nnlab_site.panels.shared.pieces import at_frames
 from nnlab_site.precompute.charts import View
 from nnlab_site.precompute.leaves import Array
 
@@ -33,8 +32,7 @@ class Scene:
     @cached_property
     def run(self) -> nnlab.Run:
         """One checkpoint for each frame of the step control."""
-        frames = checkpoints_at(self.history, self.overview.grid.shown_steps)
-        return at_frames(self.history, frames)
+        return self.history.only(checkpoints_at(self.history, self.overview.grid.shown_steps))
 
     def lattice(self, size: int) -> Array:
         """The network's inputs at size × size points over the plane, row by row from below."""
