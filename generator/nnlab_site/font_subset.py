@@ -16,9 +16,9 @@ _COMMON = (
     (0x391, 0x3F5),  # Greek
     (0x2000, 0x2064),  # spaces, dots and primes
     (0x20D0, 0x20DC),  # accents
-    (0x2102, 0x2138),  # ℝ ℒ ℓ ℎ
+    (0x2102, 0x2138),  # letters that Unicode keeps apart from their alphabets
     (0x2190, 0x2199),  # arrows
-    (0x2200, 0x22A5),  # ∂ ∇ ∈ ≈ ≤ ⊙ ⊤
+    (0x2200, 0x22A5),  # ∂ ∇ ∈ ≈ ≤ ⊙
     (0x22C5, 0x22C6),  # ⋅ ⋆
     (0x22EE, 0x22F1),  # a matrix's dots
     (0x27F5, 0x27FC),  # long arrows
