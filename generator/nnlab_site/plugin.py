@@ -1,28 +1,28 @@
 """The MkDocs plugin, a thin adapter over the pipeline."""
 
+import copy
 import errno
-import gc
-import logging
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from mkdocs.config import base, config_options
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort, PluginError
-from mkdocs.livereload import LiveReloadServer
 from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority
 from mkdocs.structure.files import File, Files, InclusionLevel, get_files
 from mkdocs.structure.pages import Page
 
-from nnlab_site import assets, maths
+from nnlab_site import assets
 from nnlab_site.errors import BuildError, InputError
 from nnlab_site.extension import NnlabExtension
 from nnlab_site.offline import publishing
-from nnlab_site.pipeline import snippets
-from nnlab_site.pipeline.inputs import BYTECODE, input_files, private_files
-from nnlab_site.pipeline.site import Site
-from nnlab_site.pipeline.watching import Watcher, blamed_files
+from nnlab_site.pipeline.privacy import private_files
+from nnlab_site.pipeline.process import collect_seldom
+from nnlab_site.pipeline.site import BYTECODE, Site, log
+from nnlab_site.pipeline.watching import Server, Watcher, blamed_files
 from nnlab_site.precompute.cache import CACHE_FOLDER
 from nnlab_site.precompute.machine import writing_to
 from nnlab_site.precompute.workers import Workers
@@ -30,6 +30,8 @@ from nnlab_site.precompute.workers import Workers
 # What Material's `offline` plugin adds to every page.
 _REMOTE_SHIM = "https://unpkg.com/iframe-worker/shim"
 _NO_SPACE = (errno.ENOSPC, errno.EDQUOT)
+_SEARCH_PLUGINS = ("search", "material/search")
+_PLAYER = re.compile(r"<nnlab-player .*?</nnlab-player>", re.DOTALL)
 
 
 class Options(base.Config):  # type: ignore[no-untyped-call]
@@ -47,8 +49,8 @@ class NnlabPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         # Having this event also keeps one instance for all the builds of `mkdocs serve`.
         self.watcher = Watcher()
         self.is_serving = command == "serve"
-        # What is imported stays, so the collector need not search it again and again.
-        gc.freeze()
+        if not self.is_serving:
+            collect_seldom()
 
     # Early, for plugins that copy the list of Markdown extensions.
     @event_priority(50)
@@ -57,22 +59,18 @@ class NnlabPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         if self.config.jobs is not None and self.config.jobs < 1:
             raise PluginError('nnlab: "jobs" must be 1 or more. Leave it out to use every core.')
         self.root = Path(config.config_file_path or "mkdocs.yml").resolve().parent
-        self.docs = Path(config.docs_dir).resolve()
-        self.site = Site(self.root, Workers(self.config.jobs, self.config.scheduler))
-        self.extension = NnlabExtension(self.site, PluginError)
+        self.docs = Path(config.docs_dir)
         # A site that Zensical builds too names the extension and the player's files itself.
         others = [it for it in config.markdown_extensions if it != "nnlab"]
+        extensions = {name: config.mdx_configs.get(name, {}) for name in others}
+        self.site = Site(self.root, extensions, Workers(self.config.jobs, self.config.scheduler))
+        self.extension = NnlabExtension(self.site, PluginError)
         config.markdown_extensions[:] = [*others, self.extension]  # type: ignore[list-item]
         if assets.PLAYER not in map(str, config.extra_javascript):
             config.extra_javascript.append(assets.PLAYER)
         if assets.STYLES not in config.extra_css:
             # First, so that a site's own styles can override them.
             config.extra_css.insert(0, assets.STYLES)
-        if maths.EXTENSION in others:
-            self.site.outline.prose_checks.append(maths.check_formulas)
-        if snippets.EXTENSION in others:
-            options = config.mdx_configs.get(snippets.EXTENSION, {})
-            self.site.outline.include = snippets.includer(options)
 
     def on_pre_build(self, config: MkDocsConfig) -> None:
         if polyfills := config.extra.get("polyfills"):
@@ -88,7 +86,7 @@ class NnlabPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
                 self._watch(blamed_files(error, self.root))
                 raise
             finally:
-                self._watch(input_files(self.site))
+                self._watch(self.site.input_files())
 
     def on_page_markdown(
         self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files
@@ -105,18 +103,24 @@ class NnlabPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
 
     def on_env(self, env: object, /, *, config: MkDocsConfig, files: Files) -> None:
         # The last event before MkDocs copies files: by now every block has been seen.
-        pages = files.documentation_pages(inclusion=lambda level: level is InclusionLevel.DRAFT)
-        private = private_files(self.site, self.docs, map(_path, pages), config.nav)
-        for file in files:
+        self._withhold(files, config.nav)
+        for plugin in map(config.plugins.get, _SEARCH_PLUGINS):
+            if index := getattr(plugin, "search_index", None):
+                _index_no_players(index)
+
+    def _withhold(self, files: Files, nav: object) -> None:
+        paths = [(file, Path(file.abs_src_path or file.src_uri)) for file in files]
+        pages = files.documentation_pages(inclusion=InclusionLevel.is_excluded)
+        candidates = (path for _, path in paths)
+        private = private_files(self.site, self.docs, candidates, map(_path, pages), nav)
+        for file, path in paths:
             is_prepared = file.src_uri.startswith(f"{assets.FOLDER}/")
-            if is_prepared or BYTECODE in file.src_uri.split("/") or _path(file) in private:
+            if is_prepared or BYTECODE in file.src_uri.split("/") or path in private:
                 file.inclusion = InclusionLevel.EXCLUDED
 
     def _publish_figures(self, config: MkDocsConfig) -> None:
-        font = maths.font_file() if maths.EXTENSION in config.markdown_extensions else None
-        with _reported(), writing_to(self.site_dir):
-            data = self.site.data_files()
-            assets.publish(self.site_dir, data, self.site.needs_plotly, font)
+        with _reported():
+            self.site.publish(self.site_dir)
 
     # Later than -100, the customary "last", at which Material's plugins still write files.
     @event_priority(-1000)
@@ -138,20 +142,32 @@ class NnlabPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
                     raise error
             except InputError as told:
                 # MkDocs reports nothing that this event raises.
-                logging.getLogger("mkdocs.plugins.nnlab").error(told)
+                log.error(told)
                 raise Abort("Aborted: the disk is full.") from None
 
-    def on_serve(self, server: LiveReloadServer, /, **_: object) -> None:
+    def on_serve(self, server: Server, /, **_: object) -> None:
         self.watcher.start(server)
 
     def _watch(self, files: Iterable[Path]) -> None:
         # MkDocs watches the first, and builds write to the second.
-        skipped = (self.docs, self.root / CACHE_FOLDER.parent)
+        skipped = (self.docs.resolve(), self.root / CACHE_FOLDER.parent)
         self.watcher.add(file for file in files if not any(map(file.is_relative_to, skipped)))
 
 
 def _path(file: File) -> Path:
     return Path(file.abs_src_path or file.src_uri).resolve()
+
+
+def _index_no_players(index: Any) -> None:
+    """MkDocs's search would list every tick's label. Material's would not, but parses them all."""
+    add_page = index.add_entry_from_context
+
+    def add_prose(page: Page) -> None:
+        prose = copy.copy(page)
+        prose.content = _PLAYER.sub("", page.content or "")
+        add_page(prose)
+
+    index.add_entry_from_context = add_prose
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import plotly.graph_objects as go
+import plotly.io
 import pytest
 
 from nnlab_site.precompute.plotly_figures import pack_plotly
@@ -120,6 +121,22 @@ def test_dates_and_gaps_become_json():
     first, second = plain_figure(go.Figure(traces))["data"]
     assert (first["x"], first["y"]) == (["2020-01-02", None], [None, None])
     assert second["x"] == ["2020-01-02"]
+
+
+def test_an_authors_default_template_is_kept_and_goes_no_further(make_site):
+    code = "import plotly.io\nplotly.io.templates.default = 'plotly_dark'\n"
+    ink = "go.Figure().layout.template.layout.font.color"
+    draw = f"def draw(n):\n    return go.Figure(), dict(total={ink})"
+    before = plotly.io.templates.default
+    site = make_site({"index.md": PAGE, "own.py": HEAD + code + draw}).build()
+    assert readout(site) == plotly.io.templates["plotly_dark"].layout.font.color
+    assert plotly.io.templates.default == before
+
+
+def test_a_template_may_hold_arrays():
+    figure = go.Figure(layout={"template": {"layout": {"xaxis": {"tickvals": np.arange(9)}}}})
+    template = json.loads(json.dumps(plain_figure(figure)["layout"]["template"]))
+    assert template["layout"]["xaxis"]["tickvals"] == list(range(9))
 
 
 def test_an_array_is_the_same_blob_however_it_arrives():

@@ -46,6 +46,64 @@ def test_data_files_are_published_only_if_linked(make_site):
     assert published == linked | {"page.html", "f.py", "unread.csv"}
 
 
+@pytest.mark.parametrize("setting", ["draft_docs", "exclude_docs"])
+def test_data_of_unpublished_pages_stays_private(make_site, setting):
+    private = ("sound", "my data", "mistyped", "unclosed", "called", "imported")
+    files = {f"{name}.csv": TABLE for name in (*private, "linked", "in-prose", "not-sound")} | {
+        "index.md": "[Get](linked.csv)",
+        "later/a.md": reading("../sound") + reading("../my data") + "\n[Get](../in-prose.csv)",
+        "later/b.md": reading("../mistyped").replace("steps", "stpes") + reading("../linked"),
+        "later/c.md": reading("../unclosed").removesuffix("```\n").encode("utf-8") + b"# \xe9",
+        "later/d.md": "```nnlab\nid: f\ncall: ../f.py:draw\n```\n",
+        "f.py": "import g\nopen('docs/called.csv')\nraise SystemExit('drafts are never run')",
+        "g.py": "import f\nopen('docs/imported.csv')",
+    }
+    site = make_site(files, **{setting: "later/"})
+    (site.root / "docs/.#index.md").symlink_to("an editor's lock")
+    published = {file.stem for file in site.build().output.glob("*.csv")}
+    assert published == {"linked", "in-prose", "not-sound"}
+
+
+def test_data_that_a_compiled_library_opens_stays_private(make_site):
+    function = (
+        "import pathlib, sqlite3\n"
+        "def draw():\n"
+        "    base = sqlite3.connect(pathlib.Path(__file__).with_name('marks.db'))\n"
+        "    base.close()\n"
+        "    return {'data': [{'y': [1]}]}\n"
+    )
+    page = "```nnlab\nid: f\ncall: f.py:draw\n```\n"
+    site = make_site({"index.md": page, "f.py": function, "marks.db": b"", "other.db": b""}).build()
+    assert [file.name for file in site.output.glob("*.db")] == ["other.db"]
+
+
+@pytest.mark.parametrize("theme", ["material", "mkdocs"])
+def test_search_finds_a_caption_but_no_label(make_site, theme):
+    page = "# Title\n\n" + GRID.replace("steps", "caption: Aardvark\nsteps") + "\nZebra"
+    site = make_site({"index.md": page}, {"name": theme}, plugins=["search", "nnlab"]).build()
+    index = site.html("search/search_index.json")
+    assert "Aardvark" in index
+    assert "Zebra" in index
+    assert "held-out" in site.html().lower()
+    assert "held-out" not in index.lower()
+
+
+def test_links_to_states_in_every_documented_form(make_site):
+    fragments = ("small:step=0", "small:step=0;alone", "small:;alone")
+    pages = ("my%20page.md", "/my%20page.md")
+    links = "\n".join(f"[A]({page}#{fragment})" for page in pages for fragment in fragments)
+    validation = {"anchors": "warn", "absolute_links": "relative_to_docs"}
+    site = make_site({"index.md": links, "my page.md": GRID}, validation=validation).build()
+    assert site.html().count('href="my%20page.html#small:;alone"') == 2
+    assert 'unknown figure "smal"' in site.write({"index.md": "[A](#smal:;alone)"}).errors()
+
+
+def test_a_page_that_cannot_be_read_is_a_message(make_site):
+    site = make_site({"index.md": "Text"})
+    (site.root / "docs/lost.md").symlink_to("gone.md")
+    assert "cannot read the page" in site.errors()
+
+
 @pytest.mark.parametrize(
     ("added", "message"),
     [

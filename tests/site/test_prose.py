@@ -53,6 +53,8 @@ def test_quoted_values(text, value):
         ("lost", "has no value"),
         ("loss <", "cannot read"),
         ("loss + 'a'", "do not fit"),
+        ("abs(loss, width)", "abs() takes one value"),
+        ("decimals(loss, 16)", "decimals from 0 to 15"),
         ("9 ** 9 ** 9", "not allowed"),
         ("loss.__class__", "not allowed"),
         ("[x for x in loss]", "not allowed"),

@@ -86,3 +86,12 @@ def test_errors_go_to_standard_error(run, tmp_path):
     result = run("--save", tmp_path / "spec.yml" / "runs")
     assert (result.exit_code, result.stdout) == (1, "")
     assert "cannot write" in result.stderr
+
+
+def test_a_spec_may_be_a_link_that_leaves_the_site(tmp_path):
+    (tmp_path / "site").mkdir()
+    (tmp_path / "site/mkdocs.yml").write_text("site_name: A")
+    (tmp_path / "kept.yml").write_text("data: xor\nsteps: 1")
+    (tmp_path / "site/spec.yml").symlink_to(tmp_path / "kept.yml")
+    result = CliRunner().invoke(main, ["run", str(tmp_path / "site/spec.yml")])
+    assert result.stdout.startswith("train_loss,")

@@ -5,12 +5,13 @@ from pathlib import Path
 import click
 
 from nnlab_site.commands.shared import reported
+from nnlab_site.pipeline.process import collect_seldom
 
 
 @click.command()
 def command() -> None:
     """Check every page without training, and print each figure's runs, states and size."""
-    from nnlab_site.pipeline.preparing import follow_settings
+    collect_seldom()
     from nnlab_site.pipeline.project import Project
     from nnlab_site.pipeline.rehearsal import rehearse
     from nnlab_site.pipeline.site import Site
@@ -19,8 +20,7 @@ def command() -> None:
 
     with reported():
         project = Project.around(Path.cwd())
-        site = Site(project.root, Workers())
-        follow_settings(site.outline, project)
+        site = Site(project.root, project.extensions(), Workers())
         sizes = rehearse(site, project.pages())
 
     specs = site.outline.specs

@@ -6,7 +6,6 @@ from pathlib import Path
 import click
 
 from nnlab_site.commands.shared import reported
-from nnlab_site.precompute.cache import CACHE_FOLDER
 from nnlab_site.precompute.machine import writing_to
 
 
@@ -14,6 +13,7 @@ from nnlab_site.precompute.machine import writing_to
 def command() -> None:
     """Remove the cache of runs and figures."""
     from nnlab_site.pipeline.project import config_above
+    from nnlab_site.precompute.cache import CACHE_FOLDER
 
     config = config_above(Path.cwd())
     folder = (config.parent if config else Path.cwd()) / CACHE_FOLDER

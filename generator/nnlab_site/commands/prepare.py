@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from nnlab_site.commands.shared import JOBS, SCHEDULER, reported
+from nnlab_site.pipeline.process import collect_seldom
 
 
 @click.command()
@@ -12,6 +13,7 @@ from nnlab_site.commands.shared import JOBS, SCHEDULER, reported
 @SCHEDULER
 def command(jobs: int | None, scheduler: str | None) -> None:
     """Compute the site's figures for `zensical build`. MkDocs does not need this."""
+    collect_seldom()
     from nnlab_site.pipeline.preparing import prepare
     from nnlab_site.pipeline.project import Project
     from nnlab_site.precompute.workers import Workers

@@ -1,17 +1,19 @@
 """`nnlab run`"""
 
-import atexit
-import gc
 import os
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from nnlab_site.commands.shared import JOBS, SCHEDULER, reported
 from nnlab_site.errors import InputError, Place, Problems
-from nnlab_site.precompute.cache import CACHE_FOLDER, Cache
+from nnlab_site.pipeline.process import collect_seldom
 from nnlab_site.precompute.machine import ONE_THREAD, MachineError
+
+if TYPE_CHECKING:
+    from nnlab_site.precompute.cache import Cache
 
 
 @click.command()
@@ -28,24 +30,26 @@ def command(
     spec: Path, no_cache: bool, jobs: int | None, scheduler: str | None, save: Path | None
 ) -> None:
     """Train the grid in SPEC, the YAML of one block, and print a CSV row for each run."""
-    _spare_idle_work()
+    collect_seldom()
+    os.environ.update(ONE_THREAD)  # before numpy loads, and starts threads that spin
     from nnlab_site.experiment.export import export
     from nnlab_site.figures.grid import GridFigure
     from nnlab_site.figures.spec import read_spec
     from nnlab_site.pipeline.project import config_above
+    from nnlab_site.precompute.cache import CACHE_FOLDER, Cache
     from nnlab_site.precompute.workers import Workers
     from nnlab_site.reading.spec_file import read_spec_file
 
-    config = config_above(spec.parent)
-    root = (config or spec.resolve()).parent
-    problems, place = Problems(), Place(spec.resolve().relative_to(root).as_posix(), 1)
+    file = spec.resolve()
+    root = (config_above(file.parent) or file).parent
+    problems, place = Problems(), Place(file.relative_to(root).as_posix(), 1)
     with reported():
         with problems.at(place):
             source = read_spec(read_spec_file(spec), place, root, {}).source
             if not isinstance(source, GridFigure):
                 raise InputError('this block has "call", so there is nothing to train.')
             cache = None if no_cache else _writable(Cache(root / CACHE_FOLDER))
-            workers = Workers(jobs, scheduler, may_fork=True)
+            workers = Workers(jobs, scheduler)
             for remark in source.remarks:
                 click.echo(remark, err=True)
             with workers.working():
@@ -57,14 +61,7 @@ def command(
         problems.raise_any()
 
 
-def _spare_idle_work() -> None:
-    """Together these would take a tenth of a short command's time."""
-    os.environ.update(ONE_THREAD)  # before numpy loads, and starts threads that spin
-    gc.set_threshold(200_000)  # imports make many objects, and no garbage
-    atexit.register(gc.freeze)  # nor is it worth collecting on the way out
-
-
-def _writable(cache: Cache) -> Cache | None:
+def _writable(cache: "Cache") -> "Cache | None":
     """The table needs no cache, so a read-only folder only earns a remark."""
     try:
         cache.write("writable", b"")

@@ -4,6 +4,7 @@ import hashlib
 import html
 import json
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from pathspec import GitIgnoreSpec
@@ -21,13 +22,12 @@ _LEFT_OUT = GitIgnoreSpec.from_lines(
 _TITLE = re.compile(rb"<title>(.*?)</title>", re.DOTALL)
 
 
-def listed_files(site_dir: Path) -> dict[str, Path]:
-    files = {it.relative_to(site_dir).as_posix(): it for it in site_dir.rglob("*") if it.is_file()}
-    return {name: files[name] for name in sorted(files) if not _LEFT_OUT.match_file(name)}
+def listed_files(site_dir: Path) -> list[str]:
+    return sorted(Path(it).as_posix() for it in _LEFT_OUT.match_tree_files(site_dir, negate=True))
 
 
-def write_listing(site_dir: Path) -> None:
-    files = {name: _entry(file) for name, file in listed_files(site_dir).items()}
+def write_listing(site_dir: Path, names: Iterable[str]) -> None:
+    files = {name: _entry(site_dir / name) for name in names}
     version = hashlib.sha256(json.dumps(files).encode()).hexdigest()
     text = json.dumps({"version": version, "files": files}, separators=(",", ":"))
     (site_dir / LISTING).write_text(text, encoding="utf-8")

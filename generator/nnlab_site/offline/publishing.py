@@ -17,10 +17,11 @@ def enable(site_dir: Path, site_name: str) -> None:
     # A worker can only serve its own folder and those below.
     (site_dir / WORKER).write_text(assets.script("offline/worker/*.js"), encoding="utf-8")
     write_manifest(site_dir, site_name)
-    for name, file in listed_files(site_dir).items():
-        if file.suffix == ".html":
-            _add_control(file, "../" * name.count("/") + assets.FOLDER)
-    write_listing(site_dir)
+    names = listed_files(site_dir)
+    for name in names:
+        if name.endswith(".html"):
+            _add_control(site_dir / name, "../" * name.count("/") + assets.FOLDER)
+    write_listing(site_dir, names)
 
 
 def disable(site_dir: Path) -> None:

@@ -1,48 +1,52 @@
 """Reads the pages of a site and checks all that can be checked without computing a figure."""
 
 import os
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
 
+from nnlab_site import maths
 from nnlab_site.errors import InputError, Place, Problems, unknown
 from nnlab_site.figures.spec import Spec, read_spec
-from nnlab_site.pipeline.snippets import Include, whole_page
+from nnlab_site.pipeline import snippets
 from nnlab_site.prose.expression import Expression, parse_expression
 from nnlab_site.prose.mentions import Quotation, StateLink, check_state, mentions
 from nnlab_site.reading.fence import Passage
 
+Extensions = Mapping[str, Mapping[str, Any]]
+"""A site's Markdown extensions, each with its options."""
 
-@dataclass
+
 class Outline:
-    root: Path
-    """The project's folder. Places are relative to it."""
-    specs: dict[str, Spec] = field(default_factory=dict)
-    blocks: dict[str, Spec] = field(default_factory=dict)
-    """The same, by their text."""
-    quotations: list[tuple[Quotation, Expression]] = field(default_factory=list)
-    links: list[StateLink] = field(default_factory=list)
-    prose_checks: list[Callable[[Passage, Problems], None]] = field(default_factory=list)
-    prose: list[Passage] = field(default_factory=list)
-    include: Include = list
-    """Puts a page's snippets in."""
-    _included: list[Passage] = field(default_factory=list)
-    _ids: dict[str, Place] = field(default_factory=dict)
+    def __init__(self, root: Path, extensions: Extensions) -> None:
+        self.root = root
+        """The project's folder. Places are relative to it."""
+        self.has_maths = maths.EXTENSION in extensions
+        self.include = snippets.includer(extensions.get(snippets.EXTENSION))
+        self.specs: dict[str, Spec] = {}
+        self.blocks: dict[str, Spec] = {}
+        """The same, by their block's key."""
+        self.quotations: list[tuple[Quotation, Expression]] = []
+        self.fragments: defaultdict[str, set[str]] = defaultdict(set)
+        """Those of the links to states, by the figure that they lead to."""
+        self.prose: list[Passage] = []
+        self._included: list[Passage] = []
+        """The blocks that snippets brought in."""
+        self._ids: dict[str, Place] = {}
 
     def read(self, pages: Iterable[Path]) -> None:
         problems = Problems()
-        included: list[Passage] = []
         for page in pages:
             with problems.at(Place(self.name(page), 1)):
-                included += self._read_page(page, problems)
+                self._read_page(page, problems)
         # Last, since a snippet may be a page as well, or stand on several.
-        for block in included:
-            if block_key(block) not in self.blocks:
+        for block in self._included:
+            if block.key not in self.blocks:
                 with problems.at(block.place):
                     self.add_block(block)
-        self._included += included
-        found = [mention for passage in self.prose for mention in mentions(passage)]
-        for mention in found:
+        for mention in (mention for passage in self.prose for mention in mentions(passage)):
             with problems.at(mention.place):
                 if isinstance(mention, Quotation):
                     self._add_quotation(mention)
@@ -50,27 +54,22 @@ class Outline:
                     self._add_link(mention)
         problems.raise_any()
 
-    def _read_page(self, page: Path, problems: Problems) -> list[Passage]:
-        """Returns the blocks that snippets brought in, which are not added yet."""
-        included = []
-        lines = read_text(page).split("\n")
-        for passage, is_included in whole_page(lines, self.name(page), self.include):
+    def _read_page(self, page: Path, problems: Problems) -> None:
+        lines = _page_text(page).split("\n")
+        for passage, is_included in snippets.whole_page(lines, self.name(page), self.include):
             if passage.kind == "prose":
                 self.prose.append(passage)
-                for check in self.prose_checks:
-                    check(passage, problems)
+                if self.has_maths:
+                    maths.check_formulas(passage, problems)
             elif passage.kind == "block" and is_included:
-                included.append(passage)
+                self._included.append(passage)
             elif passage.kind == "block":
                 with problems.at(passage.place):
                     self.add_block(passage)
-        return included
 
     def _is_on(self, spec: Spec, page: str) -> bool:
         copies = (it for it in self._included if it.place.file == page)
-        return spec.place.file == page or any(
-            self.blocks.get(block_key(it)) is spec for it in copies
-        )
+        return spec.place.file == page or any(self.blocks.get(it.key) is spec for it in copies)
 
     def name(self, page: Path) -> str:
         return Path(os.path.relpath(page, self.root)).as_posix()
@@ -78,13 +77,13 @@ class Outline:
     def anchors(self, page: str) -> set[str]:
         """The fragments that lead to a figure on the page."""
         ids = {name for name, spec in self.specs.items() if self._is_on(spec, page)}
-        return ids | {link.fragment for link in self.links if link.fragment.split(":")[0] in ids}
+        return ids.union(*(self.fragments[name] for name in ids))
 
     def add_block(self, block: Passage) -> Spec:
         spec = read_spec(block.body, block.place.below(1), self.root, self._ids)
         if not spec.id:
             raise InputError('the block has no "id". Add a line such as "id: my-figure".')
-        self.specs[spec.id] = self.blocks[block_key(block)] = spec
+        self.specs[spec.id] = self.blocks[block.key] = spec
         return spec
 
     def spec(self, name: str) -> Spec:
@@ -103,22 +102,21 @@ class Outline:
 
     def _add_link(self, link: StateLink) -> None:
         here = Path(link.place.file)
-        target = os.path.normpath(here.parent / link.page if link.page else here)
+        target = Path(os.path.normpath(here.parent / unquote(link.page))) if link.page else here
+        # Where any other address leads is for the site's builder to say.
+        is_page = target.suffix == ".md" and not link.page.startswith("/")
         for name, state in link.states():
             if spec := self._sound_spec(name):
                 check_state(state, spec.controls)
-                if target.endswith(".md") and not self._is_on(spec, Path(target).as_posix()):
+                if is_page and not self._is_on(spec, target.as_posix()):
                     raise InputError(f'figure "{name}" is in {spec.place.file}. Link to that page.')
-        self.links.append(link)
+        self.fragments[link.figure].add(link.fragment)
 
 
-def block_key(block: Passage) -> str:
-    """A block's text, however Markdown has tidied its white space."""
-    return " ".join(block.body.split())
-
-
-def read_text(file: Path) -> str:
+def _page_text(page: Path) -> str:
     try:
-        return file.read_text(encoding="utf-8-sig")
+        return page.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
         raise InputError("the file is not UTF-8 text. Save it again as UTF-8.") from error
+    except OSError as error:
+        raise InputError(f"cannot read the page: {error.strerror}. Mend or remove it.") from error

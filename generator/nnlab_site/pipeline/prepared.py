@@ -8,7 +8,6 @@ from pathlib import Path
 
 from nnlab_site import assets
 from nnlab_site.errors import InputError
-from nnlab_site.pipeline.outline import block_key
 from nnlab_site.precompute.cache import code_digest, digest, file_digest
 from nnlab_site.prose.mentions import Quotation
 from nnlab_site.reading.fence import Passage, passages
@@ -44,18 +43,14 @@ class Prepared:
         (docs / RECORD).write_text(json.dumps(asdict(self)), encoding="utf-8")
 
     def figure(self, block: Passage) -> str:
-        if (key := block_key(block)) not in self.figures:
+        if block.key not in self.figures:
             raise InputError(f"this block has changed since the figures were prepared. {_CURE}")
-        return self.figures[key]
+        return self.figures[block.key]
 
     def quote(self, quotation: Quotation) -> str:
-        if (key := quotation_key(quotation)) not in self.values:
+        if (key := quotation.key) not in self.values:
             raise InputError(f'"nnlab: {key}" is new since the figures were prepared. {_CURE}')
         return self.values[key]
-
-
-def quotation_key(quotation: Quotation) -> str:
-    return " ".join([quotation.figure, *quotation.expression.split()])
 
 
 def input_digests(root: Path, names: Iterable[str]) -> dict[str, str]:

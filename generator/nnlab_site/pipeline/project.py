@@ -2,8 +2,8 @@
 
 import os
 import tomllib
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ from pathspec import GitIgnoreSpec
 from yaml_env_tag import construct_env_tag
 
 from nnlab_site.errors import InputError
+from nnlab_site.pipeline import snippets
 
 # In the order in which Zensical looks for them.
 _CONFIG_FILES = ("zensical.toml", "mkdocs.yml", "mkdocs.yaml")
@@ -25,8 +26,8 @@ _NEVER_PUBLISHED = (".*", "/templates/")
 class Project:
     root: Path
     docs: Path
-    settings: Mapping[str, Any] = field(default_factory=dict)
-    config_name: str = "mkdocs.yml"
+    settings: Mapping[str, Any]
+    config_name: str
 
     @classmethod
     def around(cls, folder: Path) -> "Project":
@@ -42,18 +43,37 @@ class Project:
             raise InputError(f'there is no folder {docs}. Correct "docs_dir" in {config.name}.')
         return cls(config.parent, docs, settings, config.name)
 
+    @cached_property
+    def files(self) -> list[Path]:
+        """All that are under `docs`, published or not."""
+        folders = os.walk(self.docs, followlinks=True)
+        return sorted(Path(folder, name) for folder, _, names in folders for name in names)
+
     def pages(self) -> list[Path]:
         """The pages that a build publishes."""
-        pages = {page for page in self._all_pages() if self.publishes(page)}
+        pages = {it for it in self.files if it.suffix in _PAGE_SUFFIXES and self.publishes(it)}
         return sorted(
             page for page in pages if page.stem != "README" or page.with_stem("index") not in pages
         )
 
-    def drafts(self) -> list[Path]:
-        return sorted(page for page in self._all_pages() if self._matches(self._drafts, page))
+    def unpublished_pages(self) -> list[Path]:
+        return [it for it in self.files if it.suffix in _PAGE_SUFFIXES and not self.publishes(it)]
 
     def publishes(self, file: Path) -> bool:
-        return not (self._matches(self._excluded, file) or self._matches(self._drafts, file))
+        name = file.relative_to(self.docs).as_posix()
+        return not (self._excluded.match_file(name) or self._drafts.match_file(name))
+
+    def extensions(self) -> dict[str, dict[str, Any]]:
+        """The Markdown extensions, with options that hold wherever the command was started."""
+        found = self.named("markdown_extensions")
+        if (options := found.get(snippets.EXTENSION)) is not None:
+            given = options.get("base_path", ".")
+            folders = [
+                self.root / it.replace("$config_dir", ".").replace("$docs_dir", str(self.docs))
+                for it in ([given] if isinstance(given, str) else given)
+            ]
+            found[snippets.EXTENSION] = options | {"base_path": list(map(str, folders))}
+        return found
 
     def named(self, setting: str) -> dict[str, dict[str, Any]]:
         """The site's "plugins" or "markdown_extensions", each with its options."""
@@ -65,13 +85,6 @@ class Project:
                 # In TOML, an unquoted dot in a name opens a table.
                 found |= {f"{name}.{k}": v for k, v in found[name].items() if isinstance(v, dict)}
         return found
-
-    def _all_pages(self) -> Iterator[Path]:
-        for folder, _, names in os.walk(self.docs, followlinks=True):
-            yield from (Path(folder, name) for name in names if name.endswith(_PAGE_SUFFIXES))
-
-    def _matches(self, patterns: GitIgnoreSpec, file: Path) -> bool:
-        return patterns.match_file(file.relative_to(self.docs).as_posix())
 
     @cached_property
     def _excluded(self) -> GitIgnoreSpec:

@@ -1,16 +1,11 @@
 """Checks all that can be checked of a site without training, and sizes up its figures."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 
-import numpy as np
-
-from nnlab_site.errors import InputError, Problems, unknown
+from nnlab_site.errors import Problems, unknown
 from nnlab_site.figures.spec import Spec
 from nnlab_site.pipeline.site import Site
-from nnlab_site.precompute.readouts import Readout
-from nnlab_site.prose.expression import Expression
 
 
 def rehearse(site: Site, pages: Iterable[Path]) -> dict[str, float]:
@@ -31,29 +26,10 @@ def rehearse(site: Site, pages: Iterable[Path]) -> dict[str, float]:
 
 def _check_readouts(site: Site, spec: Spec, problems: Problems) -> None:
     quoted = [(it.place, text) for it, text in site.outline.quotations if it.figure == spec.id]
-    used = [(at, name) for at, text in (*spec.claims, *quoted) for name in _names(text, spec)]
+    used = [(at, name) for at, text in (*spec.claims, *quoted) for name in text.readouts]
     built = site.built.get(spec.id)
     wanted = {name for _, name in used}
     known = built.readouts if built else spec.source.rehearse(wanted, site.workers)
     for place, name in used:
         if known is not None and name not in known:
             problems.add(place, unknown("readout", name, sorted(known)))
-
-
-class _Asked(dict[str, Readout]):
-    """Has every readout, and so comes to hold the ones that were asked for."""
-
-    def __init__(self, blank: Readout) -> None:
-        self._blank = blank
-
-    def __contains__(self, name: object) -> bool:
-        self[str(name)] = self._blank
-        return True
-
-
-def _names(expression: Expression, spec: Spec) -> list[str]:
-    shape = [len(control.values) for control in spec.controls]
-    asked = _Asked(Readout(np.broadcast_to(1.0, shape)))
-    with suppress(InputError):  # whether it holds of made-up values is no matter
-        expression.check(asked)
-    return list(asked)

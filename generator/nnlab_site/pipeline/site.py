@@ -5,31 +5,35 @@ import time
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from nnlab_site import limits
+from nnlab_site import assets, limits, maths
 from nnlab_site.errors import Problems
+from nnlab_site.figures.grid import GridFigure
 from nnlab_site.figures.spec import Spec
-from nnlab_site.pipeline.outline import Outline, block_key
+from nnlab_site.pipeline.outline import Extensions, Outline
 from nnlab_site.precompute.assembly import Built
 from nnlab_site.precompute.cache import CACHE_FOLDER, Cache, code_digest, digest
 from nnlab_site.precompute.controls import count_states
 from nnlab_site.precompute.embedding import figure_html
-from nnlab_site.precompute.machine import MachineError
+from nnlab_site.precompute.machine import MachineError, writing_to
 from nnlab_site.precompute.workers import Workers
 from nnlab_site.prose.expression import parse_expression
 from nnlab_site.prose.mentions import Quotation
 from nnlab_site.reading.fence import Passage
+
+BYTECODE = "__pycache__"
 
 # Under MkDocs's logger, so that its --quiet and --verbose apply.
 log = logging.getLogger("mkdocs.plugins.nnlab")
 
 
 class Site:
-    def __init__(self, root: Path, workers: Workers) -> None:
-        self.outline = Outline(root)
+    def __init__(self, root: Path, extensions: Extensions, workers: Workers) -> None:
+        self.outline = Outline(root, extensions)
         self.cache = Cache(root / CACHE_FOLDER)
         self.workers = workers
         self.built: dict[str, Built] = {}
-        self._quoted: dict[tuple[str, str], str] = {}
+        self.quoted: dict[str, str] = {}
+        """The value of each quotation, by its key."""
 
     def prepare(self, pages: Iterable[Path]) -> None:
         """Do all that can fail, and raise every problem at once."""
@@ -46,8 +50,7 @@ class Site:
         for quotation, expression in self.outline.quotations:
             if built := self.built.get(quotation.figure):
                 with problems.at(quotation.place):
-                    key = quotation.figure, quotation.expression
-                    self._quoted[key] = expression.quote(built.readouts)
+                    self.quoted[quotation.key] = expression.quote(built.readouts)
         problems.raise_any()
         self.check_size({name: built.size(self.cache) for name, built in self.built.items()})
         self.cache.prune()
@@ -62,7 +65,10 @@ class Site:
         problems.raise_any()
 
     def cached(self, spec: Spec) -> Built | None:
-        built: Built | None = self.cache.load(_key(spec))
+        return self._load(_key(spec))
+
+    def _load(self, key: str) -> Built | None:
+        built: Built | None = self.cache.load(key)
         if built is None or not built.is_current(self.cache):
             return None
         self.cache.keep(built.needs)
@@ -70,34 +76,47 @@ class Site:
 
     def figure(self, block: Passage) -> str:
         """The HTML for a block. One that another extension brought in is built now."""
-        spec = self.outline.blocks.get(block_key(block))
+        spec = self.outline.blocks.get(block.key)
         if spec is None:
             spec = self.outline.add_block(block)
             self._build(spec)
+        return self.html(spec)
+
+    def html(self, spec: Spec) -> str:
         return figure_html(spec.id, spec.caption, spec.controls, self.built[spec.id])
 
     def quote(self, quotation: Quotation) -> str:
         """Its value. One that another extension brought in is worked out now."""
-        if known := self._quoted.get((quotation.figure, quotation.expression)):
-            return known
+        if quotation.key in self.quoted:
+            return self.quoted[quotation.key]
         controls = self.outline.spec(quotation.figure).controls
         readouts = self.built[quotation.figure].readouts
         return parse_expression(quotation.expression, controls).quote(readouts)
 
-    def data_files(self) -> list[Path]:
-        names = {name for built in self.built.values() for name in built.files}
-        return [self.cache.folder / name for name in sorted(names)]
+    def input_files(self) -> set[Path]:
+        """Data files, functions' files, and all that the functions imported or opened."""
+        sources = (spec.source for spec in self.outline.specs.values())
+        tables = {file for it in sources if isinstance(it, GridFigure) for file in it.files}
+        reads = {name for built in self.built.values() for name in built.reads}
+        files = tables | {Path(name).resolve() for name in reads}
+        return {file for file in files if BYTECODE not in file.parts}
 
-    @property
-    def needs_plotly(self) -> bool:
-        return any("plotly" in built.index for built in self.built.values())
+    def publish(self, folder: Path) -> None:
+        """Write the player and the figures' data under `assets.FOLDER` in `folder`."""
+        figures = self.built.values()
+        data = sorted({self.cache.folder / name for built in figures for name in built.files})
+        needs_plotly = any("plotly" in built.index for built in figures)
+        font = maths.font_file() if self.outline.has_maths else None
+        with writing_to(folder):
+            assets.publish(folder, data, needs_plotly, font)
 
     def _build(self, spec: Spec) -> None:
         for remark in spec.source.remarks:
             log.info("%s: %s", spec.place, remark)
-        built = self.cached(spec)
+        key = _key(spec)
+        built = self._load(key)
         if built is None:
-            began, key = time.perf_counter(), _key(spec)
+            began = time.perf_counter()
             with self.workers.working():
                 built = spec.source.build(spec.controls, self.cache, self.workers)
             self.cache.store(key, built)

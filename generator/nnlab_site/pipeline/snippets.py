@@ -6,9 +6,6 @@ from difflib import SequenceMatcher
 from itertools import groupby
 from typing import Any
 
-from markdown import Markdown
-from pymdownx.snippets import SnippetExtension, SnippetMissingError
-
 from nnlab_site.errors import InputError, Place
 from nnlab_site.reading.fence import Passage, passages
 
@@ -17,8 +14,14 @@ EXTENSION = "pymdownx.snippets"
 Include = Callable[[list[str]], list[str]]
 
 
-def includer(settings: Mapping[str, Any]) -> Include:
-    markdown = Markdown(extensions=[SnippetExtension(**settings)])
+def includer(options: Mapping[str, Any] | None) -> Include:
+    """What puts a page's snippets in. A site without the extension has no `options`."""
+    if options is None:
+        return list
+    from markdown import Markdown
+    from pymdownx.snippets import SnippetExtension, SnippetMissingError
+
+    markdown = Markdown(extensions=[SnippetExtension(**options)])
 
     def include(lines: list[str]) -> list[str]:
         try:

@@ -20,6 +20,7 @@ from nnlab_site.precompute.controls import Value, value_text
 from nnlab_site.precompute.plotly_views.theme import STAND_IN
 
 _OWN_PACKAGES = ("nnlab", "nnlab_site")
+_TEMPLATE = "nnlab"
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class _Import:
     modules: set[str] = field(default_factory=set)
     reads: dict[str, str] = field(default_factory=dict)
     watching: Path | None = None
-    template: Any = None
+    template: Any = _TEMPLATE
     """plotly's default template, which the module may have set for itself."""
 
 
@@ -55,7 +56,7 @@ def author_function(call: Call, build: str) -> Iterator[tuple[Callable[..., Any]
             sys.modules.pop(name, None)
         importlib.invalidate_caches()
         _current.key, _current.namespace = (build, call.file), None
-        _current.modules, _current.reads, _current.template = set(), {}, None
+        _current.modules, _current.reads, _current.template = set(), {}, _TEMPLATE
     before, path, bytecode = set(sys.modules), sys.path[:], sys.dont_write_bytecode
     sys.path[:0] = [str(call.file.parent), str(call.root)]
     # Bytecode beside a page would be published with it.
@@ -76,13 +77,14 @@ def author_function(call: Call, build: str) -> Iterator[tuple[Callable[..., Any]
 def _own_plotly_template() -> Iterator[None]:
     from plotly.io import templates
 
-    if "nnlab" not in templates:
-        templates["nnlab"] = STAND_IN
-    before, templates.default = templates.default, _current.template or "nnlab"
+    if _TEMPLATE not in templates:
+        templates[_TEMPLATE] = STAND_IN
+    # Past the setter of `default`, which loads and copies the whole template that it is given.
+    before, templates._default = templates.default, _current.template
     try:
         yield
     finally:
-        _current.template, templates.default = templates.default, before
+        _current.template, templates._default = templates.default, before
 
 
 def _checked(call: Call) -> Callable[..., Any]:
@@ -132,13 +134,24 @@ def _blamed(call: Call, action: str) -> Iterator[None]:
 
 
 @cache
-def library_folders() -> tuple[str, ...]:
+def _library_folders() -> tuple[str, ...]:
     paths = (sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
     return tuple(sorted({*paths, *site.getsitepackages(), site.getusersitepackages()}))
 
 
+def installed_packages() -> list[str]:
+    """Their names and versions."""
+    folders = filter(Path.is_dir, map(Path, _library_folders()))
+    return [name for it in folders for name in _packages_in(it, it.stat().st_mtime_ns)]
+
+
+@cache
+def _packages_in(folder: Path, _changed: int) -> list[str]:
+    return sorted(found.name for found in folder.glob("*.dist-info"))
+
+
 def _is_installed(file: str) -> bool:
-    return file.startswith(library_folders())
+    return file.startswith(_library_folders())
 
 
 def _is_authors(file: str, root: Path) -> bool:

@@ -13,7 +13,7 @@ from nnlab_site import limits
 from nnlab_site.errors import InputError, Place, Problems
 from nnlab_site.precompute.assembly import Built, assemble
 from nnlab_site.precompute.cache import Cache, digest
-from nnlab_site.precompute.calling import Call, author_function, describe, library_folders
+from nnlab_site.precompute.calling import Call, author_function, describe, installed_packages
 from nnlab_site.precompute.charts import View
 from nnlab_site.precompute.controls import Control, Value, cells, check_size, count_states
 from nnlab_site.precompute.drawing import Drawing, Packed
@@ -40,9 +40,7 @@ class FunctionFigure:
 
     def fingerprint(self) -> str:
         # The author's own files are in `Built.reads`; this covers every installed library.
-        folders = map(Path, library_folders())
-        installed = sorted(found.name for folder in folders for found in folder.glob("*.dist-info"))
-        return digest(self.call, self.fixed, installed)
+        return digest(self.call, self.fixed, installed_packages())
 
     @property
     def runs(self) -> int:

@@ -5,6 +5,7 @@ is interpreted here, and any other is refused.
 """
 
 import ast
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
@@ -21,6 +22,12 @@ from nnlab_site.reading.values import RANGE, whole_range
 _LONGEST = 1000
 # Keeps the interpreter well inside Python's recursion limit.
 _MOST_OPERATORS = 100
+_MOST_DIGITS = 15
+_ARGUMENTS = {
+    None: "one value",
+    "control": "a value and at most one control",
+    "digits": f"a value and a number of decimals from 0 to {_MOST_DIGITS}",
+}
 _OPERATORS: dict[type[ast.AST], Any] = {
     ast.Add: np.add,
     ast.Sub: np.subtract,
@@ -41,7 +48,7 @@ _OPERATORS: dict[type[ast.AST], Any] = {
 @dataclass
 class _Facts:
     readouts: Mapping[str, Readout]
-    seen: dict[str, Quantity] = field(default_factory=dict)
+    seen: dict[ast.expr, Quantity] = field(default_factory=dict)
     """What each part came to, for the message of a claim that fails."""
 
 
@@ -52,6 +59,8 @@ _Term = Callable[[_Facts], Quantity]
 class Expression:
     text: str
     term: _Term
+    readouts: tuple[str, ...]
+    """The names of those that it reads."""
 
     def quote(self, readouts: Mapping[str, Readout]) -> str:
         """The one value that the expression comes to, as a reader sees it."""
@@ -68,9 +77,10 @@ class Expression:
         """A claim about several states has to hold in all of them."""
         facts = _Facts(readouts)
         if not self._evaluate(facts).values.all():
+            parts = {ast.unparse(node): quantity for node, quantity in facts.seen.items()}
             actual = "".join(
                 f"\n    {part} = {listing(quantity.exact_texts(), most=12)}"
-                for part, quantity in facts.seen.items()
+                for part, quantity in parts.items()
             )
             raise InputError(f"{self.text} does not hold. Change the figure or the text.{actual}")
 
@@ -86,20 +96,21 @@ class Expression:
 
 
 def parse_expression(text: str, controls: Sequence[Control]) -> Expression:
-    return Expression(text, _Compiler(controls).term(_tree(text)))
+    return _Compiler(controls).expression(text, _tree(text))
 
 
 def parse_claim(text: str, controls: Sequence[Control]) -> Expression:
-    if not isinstance(_tree(text), ast.Compare | ast.BoolOp):
+    tree = _tree(text)
+    if not isinstance(tree, ast.Compare | ast.BoolOp):
         raise InputError(f'"{text}" compares nothing. Write one like "heldout_accuracy >= 0.9".')
-    return parse_expression(text, controls)
+    return _Compiler(controls).expression(text, tree)
 
 
 def _tree(text: str) -> ast.expr:
     if len(text) > _LONGEST:
         raise InputError(f"it is longer than {_LONGEST:,} characters. Split it.")
 
-    def spelled_out(ends: Any) -> str:
+    def spelled_out(ends: re.Match[str]) -> str:
         return str(list(whole_range(*ends.groups())))
 
     try:
@@ -118,6 +129,11 @@ class _Compiler:
     def __init__(self, controls: Sequence[Control]) -> None:
         self.controls = controls
         self.axes = {control.name: axis for axis, control in enumerate(controls)}
+        self.readouts: list[str] = []
+
+    def expression(self, text: str, tree: ast.expr) -> Expression:
+        term = self.term(tree)
+        return Expression(text, term, tuple(dict.fromkeys(self.readouts)))
 
     def term(self, node: ast.expr) -> _Term:
         match node:
@@ -152,7 +168,7 @@ class _Compiler:
         )
 
     def _noted(self, node: ast.expr, term: _Term) -> _Term:
-        return lambda facts: facts.seen.setdefault(ast.unparse(node), term(facts))
+        return lambda facts: facts.seen.setdefault(node, term(facts))
 
     def _axis(self, name: str) -> int:
         if name not in self.axes:
@@ -160,6 +176,7 @@ class _Compiler:
         return self.axes[name]
 
     def _reading(self, name: str, keywords: Sequence[ast.keyword]) -> _Term:
+        self.readouts.append(name)
         chosen = [[control.start] for control in self.controls]
         for keyword in keywords:
             axis = self._axis(keyword.arg or "**")
@@ -182,13 +199,13 @@ class _Compiler:
             case []:
                 option = None
             case [ast.Constant(value=int() as digits)] if (
-                function.takes == "digits" and digits < 16
+                function.takes == "digits" and digits <= _MOST_DIGITS
             ):
                 option = int(digits)
             case [ast.Name(control)] if function.takes == "control":
                 option = self._axis(control)
             case _:
-                raise InputError(f"{name}() takes a value and at most one {function.takes}.")
+                raise InputError(f"{name}() takes {_ARGUMENTS[function.takes]}.")
         return lambda facts: function.apply(term(facts), option)
 
 

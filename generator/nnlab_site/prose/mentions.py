@@ -15,7 +15,7 @@ MENTION = re.compile(
     r"(?<![`\\])`nnlab:\s*(?P<quoted>[\w-]+)\s+(?P<expression>[^`]+)`(?!`)"
     r"|(?<![`\\])(?P<ticks>`+)(?!`)(?:(?!\n\n).)+?(?<!`)(?P=ticks)(?!`)"
     r"|<!--(?:(?!<!--).)*?-->"
-    r"|\]\((?P<page>[^\s():#]*)#(?P<fragment>[\w-]+:\w+=[^\s)]*)",
+    r"|\]\((?P<page>[^\s():#]*)#(?P<fragment>[\w-]+:(?:\w+=|;alone)[^\s)]*)",
     re.DOTALL,
 )
 
@@ -31,16 +31,26 @@ class Quotation:
         # A quotation may wrap, even inside a block quote.
         return cls(place, match["quoted"], re.sub(r"\n[ \t>]*", " ", match["expression"]).strip())
 
+    @property
+    def key(self) -> str:
+        """Its text, however Markdown has tidied its white space."""
+        return " ".join([self.figure, *self.expression.split()])
+
 
 @dataclass(frozen=True)
 class StateLink:
     place: Place
     page: str
     fragment: str
-    """`figure:control=value,control=value`, with `;` between figures."""
+    """`figure:control=value,control=value`, with `;` between figures, and perhaps `;alone`."""
+
+    @property
+    def figure(self) -> str:
+        """The first, to which the link leads."""
+        return self.fragment.partition(":")[0]
 
     def states(self) -> Iterator[tuple[str, str]]:
-        for part in self.fragment.split(";"):
+        for part in self.fragment.removesuffix(";alone").split(";"):
             figure, _, state = part.partition(":")
             yield figure, state
 
@@ -58,7 +68,7 @@ def mentions(prose: Passage) -> Iterator[Quotation | StateLink]:
 
 def check_state(state: str, controls: Sequence[Control]) -> None:
     shown = {control.name: control for control in controls if not control.hidden}
-    for pair in state.split(","):
+    for pair in state.split(",") if state else ():
         name, _, value = pair.partition("=")
         if name not in shown:
             raise InputError(unknown("control", name, shown))

@@ -54,8 +54,8 @@ def combine(operator: Any, left: Quantity, right: Quantity) -> Quantity:
 @dataclass(frozen=True)
 class Function:
     apply: Callable[[Quantity, int | None], Quantity]
-    takes: Literal["control", "digits", "value"]
-    """What its optional second argument is."""
+    takes: Literal["control", "digits"] | None
+    """What its optional second argument is, if it has one."""
 
 
 def _summary(reducer: Any, style: str = "") -> Function:
@@ -94,7 +94,7 @@ FUNCTIONS = {
     "count": _summary(np.count_nonzero, ",.0f"),
     "argmin": _location(np.nanargmin),
     "argmax": _location(np.nanargmax),
-    "abs": Function(lambda it, _: replace(it, values=np.abs(it.values)), "value"),
+    "abs": Function(lambda it, _: replace(it, values=np.abs(it.values)), None),
     "decimals": _styled(",.{}f"),
     "percent": _styled(".{}%"),
 }

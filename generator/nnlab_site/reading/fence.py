@@ -4,6 +4,7 @@ import re
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from nnlab_site.errors import BuildError, Place
@@ -31,12 +32,17 @@ class Passage:
         """The margin of later lines, where the first may hold a list's marker."""
         return _MARKER.sub("    ", self.margin)
 
-    @property
+    @cached_property
     def body(self) -> str:
         """What stands between the fences, without the margin."""
         width = len(self.margin)
         text = "\n".join(line[:width].lstrip(" \t>") + line[width:] for line in self.lines[1:-1])
         return textwrap.dedent(text).rstrip()
+
+    @property
+    def key(self) -> str:
+        """A block's text, however Markdown has tidied its white space."""
+        return " ".join(self.body.split())
 
 
 def passages(lines: list[str], file: str) -> Iterator[Passage]:

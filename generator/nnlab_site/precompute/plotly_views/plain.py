@@ -1,6 +1,7 @@
 """Turns what an author returned into checked plotly JSON, with numbers in numpy arrays."""
 
 import base64
+import json
 import math
 from typing import Any
 
@@ -21,12 +22,21 @@ def is_figure_dict(value: Any) -> bool:
 
 def plain_figure(result: Any) -> Json:
     """Its layout has a template only if the author chose one."""
-    figure = _validated(result).to_dict()
-    template = figure["layout"].pop("template", None)
-    plain: Json = _plain(figure)
+    from plotly.utils import PlotlyJSONEncoder
+
+    figure = _validated(result)
+    if figure.frames:
+        raise InputError(
+            "returned a figure with animation frames. Return one frame, and choose it with a "
+            'control named "step", which gets a play button.'
+        )
+    # Not `to_dict`, which would put every array in base64.
+    traces, layout = [it.to_plotly_json() for it in figure.data], figure.layout.to_plotly_json()
+    template = layout.pop("template", None)
+    plain: Json = _plain({"data": traces, "layout": layout})
     if template and template.get("layout", {}).get("meta") != STAND_IN["layout"]["meta"]:
-        plain["layout"]["template"] = template
-    _check_playable(plain)
+        plain["layout"]["template"] = json.loads(json.dumps(template, cls=PlotlyJSONEncoder))
+    _check_offline(plain)
     return plain
 
 
@@ -55,12 +65,7 @@ def _validated(result: Any) -> Any:
         raise InputError(f"returned a dict that plotly rejects: {cause}") from error
 
 
-def _check_playable(figure: Json) -> None:
-    if figure.get("frames"):
-        raise InputError(
-            "returned a figure with animation frames. Return one frame, and choose it with a "
-            'control named "step", which gets a play button.'
-        )
+def _check_offline(figure: Json) -> None:
     for trace in figure["data"]:
         if trace["type"] in _MAPS:
             raise InputError(
