@@ -5,7 +5,10 @@ import io
 import zipfile
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from nnlab_site.experiment.tables.numbers import reading
 from tests.tables.reading import refusal, rows_of, workbook
 
 POINTS = [[1.5, 1200.25], [-2.0, 30.0], [0.125, 4.5], [7.0, 8.0]]
@@ -74,6 +77,12 @@ def column(*cells, delimiter=";"):
 def test_numbers(tmp_path, cells, decimal, values):
     keys = "x: a, label: kind" + (decimal and f", decimal: {decimal}")
     assert rows_of(tmp_path, column(*cells), keys).points[:2, 0].tolist() == values
+
+
+@settings(derandomize=True, database=None, deadline=None)
+@given(st.from_regex(r"[0-9]{1,5}\.[0-9]{1,6}", fullmatch=True))
+def test_a_plain_decimal_reads_as_it_does_with_a_sign(cell):
+    assert reading(cell) == reading(f"+{cell}")
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,8 @@ from nnlab_site.precompute.leaves import Array
 
 _LARGEST = 1e100
 _UNIT = re.compile(r"^([-+]?)\s*([$€£¥])\s*|\s*([$€£¥%])$")
+# Three decimals are left to the grammars: they could be thousands.
+_PLAIN_DECIMAL = re.compile(r"-?\d+\.(?:\d\d?|\d{4,})")
 _SPACING = re.compile(r"[\s'’]")
 _CURE = 'Add "decimal: point" or "decimal: comma" to "data"'
 
@@ -44,6 +47,8 @@ class Reading(NamedTuple):
 def reading(cell: Cell) -> Reading:
     if isinstance(cell, float):
         return Reading(cell, cell)
+    if _PLAIN_DECIMAL.fullmatch(cell):  # most cells of a large file, and far quicker
+        return Reading(float(cell), None)
     text, unit = cell.replace("−", "-").replace("–", "-"), ""
     if text.startswith("(") and text.endswith(")"):
         text = f"-{text[1:-1]}"
@@ -74,13 +79,14 @@ class _Numbers:
                 raise column.error(cell, f"is not in the unit of {other}. Write them alike.")
         return cls(column, readings)
 
+    @cached_property
     def marks(self) -> dict[str, Cell]:
         """For each decimal mark, the first cell that can be read with no other."""
         firsts = {read.only_mark: cell for cell, read in reversed(self.readings.items())}
         return {mark: firsts[mark] for mark in ("point", "comma") if mark in firsts}
 
     def mark(self, elsewhere: set[str], delimiter: str) -> str:
-        own = self.marks()
+        own = self.marks
         if len(own) == 2:
             earlier, later = sorted(own.values(), key=self.column.row_of)
             other = f'"{earlier}" in row {self.column.row_of(earlier)}'
@@ -90,7 +96,7 @@ class _Numbers:
             return "point"
         mark = "comma" if evidence == {"comma"} else "point"
         separator = "." if mark == "comma" else ","
-        has_thousands = any(separator in str(c) for c, r in self.readings.items() if r.only_mark)
+        has_thousands = any(r.only_mark for c, r in self.readings.items() if separator in str(c))
         for cell, read in self.readings.items():
             is_open = not read.only_mark and read.point != read.comma
             if is_open and (len(evidence) != 1 or (separator in str(cell) and not has_thousands)):
@@ -121,5 +127,5 @@ class _Numbers:
 def read_numbers(columns: Sequence[Column], decimal: str, delimiter: str) -> list[Array]:
     """Read together, since one column's 2,5 tells what another's 1,234 means."""
     parsed = [_Numbers.of(column) for column in columns]
-    marks = {mark for numbers in parsed for mark in numbers.marks()}
+    marks = {mark for numbers in parsed for mark in numbers.marks}
     return [numbers.values(decimal or numbers.mark(marks, delimiter)) for numbers in parsed]

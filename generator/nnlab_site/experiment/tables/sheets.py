@@ -15,9 +15,10 @@ from pathlib import Path
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError
 
 from nnlab_site.errors import InputError, unknown
+from nnlab_site.limits import MB
 from nnlab_site.reading.decoding import decoded
 
-MOST_BYTES = 50_000_000
+MOST_BYTES = 50 * MB
 MOST_LINES = 1_100_000
 """Empty ones included: a spreadsheet may save all of its 1,048,576 rows."""
 MOST_SHEET_CELLS = 10_000_000
@@ -56,7 +57,7 @@ def read_limited(file: Path) -> bytes:
 def _check_bytes(size: int) -> None:
     if size > MOST_BYTES:
         raise InputError(
-            f"its content is past the limit of {MOST_BYTES // 10**6} MB. "
+            f"its content is past the limit of {MOST_BYTES // MB} MB. "
             "Save only the rows and columns that you use, as CSV."
         )
 
