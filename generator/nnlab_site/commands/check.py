@@ -10,7 +10,7 @@ from nnlab_site.pipeline.process import collect_seldom
 
 @click.command()
 def command() -> None:
-    """Check every page without training, and print each figure's runs, states and size."""
+    """Check every page without training. Prints each figure's runs, states and size."""
     collect_seldom()
     from nnlab_site.pipeline.project import Project
     from nnlab_site.pipeline.rehearsal import rehearse

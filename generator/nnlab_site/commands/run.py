@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 def command(
     spec: Path, no_cache: bool, jobs: int | None, scheduler: str | None, save: Path | None
 ) -> None:
-    """Train the grid in SPEC, the YAML of one block, and print a CSV row for each run."""
+    """Train the grid in SPEC, the YAML of one block. Prints a CSV row for each run."""
     collect_seldom()
     os.environ.update(ONE_THREAD)  # before numpy loads, and starts threads that spin
     from nnlab_site.experiment.export import export
