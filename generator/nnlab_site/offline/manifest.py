@@ -50,4 +50,4 @@ def _usual_icon() -> Image.Image:
     draw.line(boundary, fill="white", width=60, joint="curve")
     draw.circle((290, 320), 102, fill="white")
     draw.regular_polygon((736, 710, 134), 4, rotation=45, fill="white")
-    return icon
+    return icon.reduce(2)  # drawn at twice the size, which smooths its edges
