@@ -14,7 +14,7 @@ from benchmarks.training_jax import Group, heldout_losses
 from nnlab.architecture import Architecture
 from nnlab_site.errors import Place
 from nnlab_site.experiment.grid import Grid
-from nnlab_site.experiment.runs import trained
+from nnlab_site.experiment.runs import plan, trained
 from nnlab_site.figures.grid import GridFigure
 from nnlab_site.figures.spec import read_spec
 from nnlab_site.precompute.workers import Workers
@@ -75,12 +75,14 @@ def _group(architecture: Architecture, jobs: list[Job]) -> Group:
 
 
 def race_in_process(block: str, rounds: int) -> tuple[float, float]:
-    """With our workers started and JAX's code compiled, by a first round that does not count."""
+    """Each side is handed its runs' settings ready-made. A first round, which does not count,
+    starts our workers and compiles JAX's code.
+    """
     grid, workers = grid_of(block), Workers()
-    groups = jax_groups(grid)
+    planned, groups = plan(grid), jax_groups(grid)
 
     def ours() -> list[float]:
-        runs = trained(grid, list(grid.positions()), None, workers)
+        runs = trained(planned, None, workers)
         losses = {index: run.heldout_loss[-1] for index, run in runs}
         return [losses[index] for index in range(len(losses))]
 

@@ -8,6 +8,7 @@ The numbers of batch normalisation, if any, follow the last layer's.
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
+from operator import attrgetter
 
 import numpy as np
 
@@ -32,14 +33,9 @@ class Architecture:
     head_weights: tuple[float, ...] | None = None
     batch_norm: bool = False
 
-    @classmethod
-    def of(cls, data: Dataset, recipe: Recipe) -> "Architecture":
-        classes, weights = data.classes, recipe.head_weights
-        head = head_name(recipe.head, classes)
-        sizes = (data.features, *recipe.hidden, _tasks(head, classes, weights).outputs)
-        return cls(
-            sizes, recipe.activation, head, recipe.dtype, classes, weights, recipe.batch_norm
-        )
+    @staticmethod
+    def of(data: Dataset, recipe: Recipe) -> "Architecture":
+        return _architecture(data.features, data.classes, *_shaping(recipe))
 
     @property
     def tasks(self) -> Tasks:
@@ -108,6 +104,23 @@ class Architecture:
 
 
 _tasks = lru_cache(maxsize=16)(Tasks)
+_shaping = attrgetter("hidden", "activation", "head", "dtype", "head_weights", "batch_norm")
+
+
+@lru_cache(maxsize=256)  # a grid's runs have few shapes between them
+def _architecture(
+    features: int,
+    classes: Classes,
+    hidden: tuple[int, ...],
+    activation: str,
+    head: str | tuple[str, ...] | None,
+    dtype: str,
+    weights: tuple[float, ...] | None,
+    batch_norm: bool,
+) -> Architecture:
+    name = head_name(head, classes)
+    sizes = (features, *hidden, _tasks(name, classes, weights).outputs)
+    return Architecture(sizes, activation, name, dtype, classes, weights, batch_norm)
 
 
 @lru_cache(maxsize=16)  # most runs of a grid start from the same weights

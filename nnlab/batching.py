@@ -23,8 +23,9 @@ def batches(jobs: Sequence[tuple[Dataset, Recipe]]) -> list[list[int]]:
     """
     alike: dict[Hashable, list[int]] = defaultdict(list)
     for index, (data, recipe) in enumerate(jobs):
-        shapes = (Architecture.of(data, recipe), len(data.x_train), len(data.x_heldout))
-        steps = (recipe.steps, recipe.recorded_steps, recipe.points_per_step(len(data.x_train)))
+        count = len(data.x_train)
+        shapes = (Architecture.of(data, recipe), count, len(data.x_heldout))
+        steps = (recipe.steps, recipe.recorded_steps, recipe.points_per_step(count))
         alike[shapes, steps, recipe.dropout, recipe.optimizer, bool(recipe.l1)].append(index)
     return [
         part.tolist()

@@ -22,14 +22,12 @@ CORNER_LABELS = np.array([0, 1, 1, 0])
 @dataclass(frozen=True)
 class Problem:
     draw: Callable[[np.random.Generator, int], tuple[Array, Array]]
-    extent: float = EXTENT
-    """Every coordinate lies between -extent and extent."""
+    span: tuple[float, float] = (-EXTENT, EXTENT)
+    """Every coordinate lies between these, even after jitter."""
     classes: int = 2
     features: int = 2
     truth: Callable[[Array], Array] | None = None
     """For a numeric target of one feature: the curve itself, number by number, at any x."""
-    walls: tuple[float, float] = (-EXTENT, EXTENT)
-    """Jitter moves no coordinate past these."""
 
 
 def xor(random: np.random.Generator, count: int) -> tuple[Array, Array]:
@@ -122,7 +120,7 @@ DATASETS = {
     "blobs": Problem(blobs),
     "moons": Problem(moons),
     "spiral": Problem(spiral),
-    "corners": Problem(corners, extent=1.5, walls=(-0.4, 1.4)),
+    "corners": Problem(corners, span=(-0.4, 1.4)),
     "triad": Problem(triad, classes=3),
     "wave": Problem(wave, classes=0, features=1, truth=wave_height),
     "circle": Problem(circle),
@@ -157,10 +155,10 @@ def dataset(
 
     def draw(stream: Stream, count: int) -> tuple[Array, Array]:
         x, y = problem.draw(generator(seed, stream), count)
-        x = np.clip(x, -problem.extent, problem.extent)
+        x = np.clip(x, *problem.span)
         if non_negative("jitter", jitter):
             moves = generator(seed, Stream.JITTER, stream).normal(0, jitter, x.shape)
-            x = _bounced(x + moves, *problem.walls)
+            x = _bounced(x + moves, *problem.span)
         return x, y
 
     return Dataset(

@@ -89,4 +89,4 @@ def train_embedding(
                 break
             optimizer.step(gradient)
             embedding.table[rows] = updated
-    return embedding, history.runs()[0]
+    return embedding, history.finish().run(0, recipe)

@@ -1,9 +1,11 @@
 """What is written down while a batch trains: its checkpoints, and which runs diverged."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
+from nnlab.architecture import Architecture
 from nnlab.arrays import Array, may_have_overflowed
 from nnlab.data import Dataset
 from nnlab.objective import MeanLoss, Objective
@@ -12,13 +14,28 @@ from nnlab.recipe import Recipe
 from nnlab.run import Run
 
 
+@dataclass(frozen=True)
+class Record:
+    """A batch's runs, as a few arrays with a leading axis of runs. `Run` describes them."""
+
+    architecture: Architecture
+    steps: Array
+    snapshots: Array
+    metrics: Array
+    diverged_at: dict[int, int]
+
+    def run(self, index: int, recipe: Recipe) -> Run:
+        # Copies, so that keeping one run does not keep its whole batch in memory.
+        arrays = self.steps.copy(), self.snapshots[index].copy(), self.metrics[index].copy()
+        return Run(recipe, self.architecture, *arrays, self.diverged_at.get(index))
+
+
 class History:
     def __init__(self, jobs: Sequence[tuple[Dataset, Recipe]], objective: Objective) -> None:
-        self._recipes = [recipe for _, recipe in jobs]
         self._architecture, self._parameters = objective.architecture, objective.parameters
         self.measure_on([data for data, _ in jobs])
 
-        steps = self._recipes[0].recorded_steps
+        steps = jobs[0][1].recorded_steps
         self._checkpoints = {step: index for index, step in enumerate(steps)}
         runs, parameters = self._parameters.shape
         self._snapshots = np.empty((runs, len(steps), parameters), self._parameters.dtype)
@@ -54,19 +71,8 @@ class History:
             losses, accuracies = zip(self._train.metrics(), self._heldout.metrics(), strict=True)
             self._metrics[:, :, index] = np.transpose([*losses, *accuracies])
 
-    def runs(self) -> list[Run]:
+    def finish(self) -> Record:
         steps = np.array(list(self._checkpoints))
         for run, step in self.diverged_at.items():
             self._snapshots[run, steps >= step] = self._metrics[run, :, steps >= step] = np.nan
-        # Copies, so that keeping one run does not keep its whole batch in memory.
-        return [
-            Run(
-                recipe,
-                self._architecture,
-                steps.copy(),
-                self._snapshots[run].copy(),
-                self._metrics[run].copy(),
-                self.diverged_at.get(run),
-            )
-            for run, recipe in enumerate(self._recipes)
-        ]
+        return Record(self._architecture, steps, self._snapshots, self._metrics, self.diverged_at)

@@ -81,8 +81,7 @@ class Recipe:
             raise ValueError(f"dropout is a chance, from 0 to below 1, not {self.dropout!r}.")
         if self.batch_norm not in (True, False):
             raise ValueError(f"batch_norm must be True or False, not {self.batch_norm!r}.")
-        for name, value in checked.items():
-            object.__setattr__(self, name, value)
+        vars(self).update(checked)
 
     @property
     def recorded_steps(self) -> tuple[int, ...]:
@@ -113,8 +112,10 @@ def _checked_head_weights(weights: ArrayLike | None) -> tuple[float, ...] | None
 def _whole_numbers(name: str, values: object, least: int) -> tuple[int, ...]:
     if isinstance(values, str) or not isinstance(values, Iterable):
         raise ValueError(f"{name} must be a list of whole numbers, such as [8], not {values!r}.")
-    each = f"Each entry of {name}"
-    return tuple([whole_number(each, value, least) for value in values])
+    numbers = tuple(values)
+    if {*map(type, numbers)} == {int} and min(numbers) >= least:
+        return numbers  # a grid has thousands of recipes, each with dozens of checkpoints
+    return tuple(whole_number(f"Each entry of {name}", value, least) for value in numbers)
 
 
 def _checked_checkpoints(given: object, steps: int) -> tuple[int, ...] | None:

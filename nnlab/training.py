@@ -8,7 +8,7 @@ import numpy as np
 from nnlab.batching import batches
 from nnlab.checks import whole_number
 from nnlab.data import Dataset
-from nnlab.history import History
+from nnlab.history import History, Record
 from nnlab.objective import Objective
 from nnlab.optimizers import optimizer_for
 from nnlab.recipe import Recipe
@@ -39,11 +39,13 @@ def train_many(jobs: Sequence[tuple[Dataset, Recipe]]) -> list[Run]:
     """
     runs: dict[int, Run] = {}
     for batch in batches(jobs):
-        runs.update(zip(batch, _train_batch([jobs[index] for index in batch]), strict=True))
+        record = train_batch([jobs[index] for index in batch])
+        runs |= {index: record.run(at, jobs[index][1]) for at, index in enumerate(batch)}
     return [runs[index] for index in range(len(jobs))]
 
 
-def _train_batch(jobs: Sequence[tuple[Dataset, Recipe]]) -> list[Run]:
+def train_batch(jobs: Sequence[tuple[Dataset, Recipe]]) -> Record:
+    """Trains jobs that `batches` put together."""
     recipes = [recipe for _, recipe in jobs]
     with np.errstate(all="ignore"):  # overflow is an outcome to record, not a fault
         objective = Objective(jobs)
@@ -54,4 +56,4 @@ def _train_batch(jobs: Sequence[tuple[Dataset, Recipe]]) -> list[Run]:
             gradient = objective.gradient()
             history.check(step, gradient)
             optimizer.step(gradient)
-    return history.runs()
+    return history.finish()

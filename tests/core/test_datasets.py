@@ -12,7 +12,7 @@ SAMPLED = ["xor", "rings", "circle", "blobs", "moons", "spiral", "triad"]
 def test_the_table_describes_the_data(name):
     data, row = dataset(name, train=20_000), DATASETS[name]
     assert (data.features, data.classes) == (row.features, row.classes)
-    assert np.abs(data.x_train).max() <= row.extent
+    assert row.span[0] <= data.x_train.min() <= data.x_train.max() <= row.span[1]
     if row.classes:
         assert np.ptp(np.bincount(data.y_train, minlength=row.classes)) <= 1
     elif row.truth:

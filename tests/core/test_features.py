@@ -49,7 +49,7 @@ def test_the_right_features_need_no_hidden_layer(name, features):
 @pytest.mark.parametrize("name", DATASETS)
 def test_jitter_moves_the_points_and_nothing_else(name):
     still, moved = dataset(name), dataset(name, jitter=3)
-    low, high = DATASETS[name].walls
+    low, high = DATASETS[name].span
     for before, after in [(still.x_train, moved.x_train), (still.x_heldout, moved.x_heldout)]:
         assert ((after != before) & (low < after) & (after < high)).all()
     assert np.array_equal(moved.y_train, still.y_train)

@@ -2,7 +2,7 @@
 
 import pytest
 
-import nnlab
+from nnlab.training import train_batch
 
 
 def page(widths="1..2", prose="", extra=""):
@@ -18,13 +18,13 @@ def published(site):
 @pytest.fixture
 def trained(monkeypatch):
     """The hidden layers of every run that is trained in this process."""
-    seen, train_many = [], nnlab.train_many
+    seen = []
 
     def watched(jobs):
         seen.extend(recipe.hidden for _, recipe in jobs)
-        return train_many(jobs)
+        return train_batch(jobs)
 
-    monkeypatch.setattr(nnlab, "train_many", watched)
+    monkeypatch.setattr("nnlab_site.experiment.runs.train_batch", watched)
     return seen
 
 

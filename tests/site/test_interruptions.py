@@ -20,8 +20,8 @@ from nnlab_site.precompute.cache import CACHE_FOLDER, Cache
 
 NNLAB = Path(sys.executable).with_name("nnlab")
 QUICK = "data: xor\nwidth: 1..3\nsteps: 5\n"
-# Three quick runs wait behind a slow one, and more slow ones fill the workers' queue.
-UNEVEN = "data: xor\nsteps: [1000000, 1, 2, 3, 999990..999999]\n"
+# Quick runs finish behind a slow one, and hundreds more wait their turn.
+UNEVEN = "data: xor\nsteps: [1000000, 5000..5900]\n"
 PAGE = {"index.md": f"```nnlab\nid: a\n{QUICK}```"}
 
 
@@ -59,7 +59,7 @@ def run_here(folder, text):
 
 @pytest.fixture
 def midway(tmp_path):
-    """`nnlab run` with three runs finished and more under way, and the processes it started."""
+    """`nnlab run` with some runs finished and more under way, and the processes it started."""
     (tmp_path / "spec.yml").write_text(UNEVEN)
     command = [NNLAB, "run", tmp_path / "spec.yml", "--jobs", "2"]
     # Tests that a shell started in the background would pass on its deafness to Ctrl-C.
@@ -68,7 +68,7 @@ def midway(tmp_path):
         command, stderr=subprocess.PIPE, text=True, start_new_session=True, preexec_fn=hearing
     ) as run:
         try:
-            until(lambda: len(stored(tmp_path)) == 3)
+            until(lambda: len(stored(tmp_path)) >= 3)
             yield run, run.children()
         finally:
             with suppress(ProcessLookupError):
@@ -79,7 +79,7 @@ def test_a_killed_build_leaves_no_workers_and_keeps_its_runs(midway, tmp_path):
     run, children = midway
     run.kill()
     until(lambda: all(map(is_gone, children)))
-    assert len(stored(tmp_path)) == 3
+    assert 3 <= len(stored(tmp_path)) < 900
     assert Cache(tmp_path / CACHE_FOLDER).has_all(stored(tmp_path))
 
 
@@ -88,7 +88,7 @@ def test_ctrl_c_stops_quietly(midway, tmp_path):
     os.killpg(run.pid, signal.SIGINT)
     assert run.communicate(timeout=120)[1].strip() == "Aborted!"
     until(lambda: all(map(is_gone, children)))
-    assert len(stored(tmp_path)) == 3
+    assert 3 <= len(stored(tmp_path)) < 900
 
 
 def test_a_dead_worker_gets_one_line(midway):
@@ -113,7 +113,7 @@ def fill_disk(monkeypatch, after):
     room, write_bytes = iter(range(after)), Path.write_bytes
 
     def write(file, content):
-        if next(room, None) is None:
+        if file.parent.exists() and next(room, None) is None:
             write_bytes(file, content[:10])
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
         return write_bytes(file, content)

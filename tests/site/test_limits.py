@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-import nnlab
+from nnlab.training import train_batch
 from nnlab_site import limits
 from nnlab_site.cli import main
 from nnlab_site.errors import BuildError, Place
@@ -27,13 +27,13 @@ def block(text, name="a"):
 @pytest.fixture
 def untrained(monkeypatch):
     """Fails the test if any network makes an update."""
-    train_many = nnlab.train_many
 
     def guarded(jobs):
         assert not any(recipe.steps for _, recipe in jobs)
-        return train_many(jobs)
+        return train_batch(jobs)
 
-    monkeypatch.setattr(nnlab, "train_many", guarded)
+    monkeypatch.setattr("nnlab_site.experiment.runs.train_batch", guarded)
+    monkeypatch.setattr("nnlab.training.train_batch", guarded)
 
 
 @pytest.fixture

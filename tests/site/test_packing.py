@@ -62,3 +62,10 @@ def test_shards_hold_equal_arrays_once_and_every_document_whole():
             blobs |= opened(index["pools"][pool])[1]
         restored += [[blobs[number] for number in document] for document in listed]
     assert restored == [[blob.content for blob in document] for document in documents]
+
+
+def test_numbers_that_json_lacks_become_null_and_text_stays():
+    numbers = [float("nan"), np.float32("inf"), -np.inf, np.int64(3), 2**70]
+    (structure,) = pack({"numbers": numbers, "text": "NaN, Infinity"})
+    wanted = {"numbers": [None, None, None, 3, 2**70], "text": "NaN, Infinity"}
+    assert json.loads(structure.content) == wanted

@@ -10,7 +10,7 @@ import nnlab
 from nnlab_site.errors import InputError
 from nnlab_site.experiment.grid import Grid
 from nnlab_site.experiment.overview import METRICS
-from nnlab_site.experiment.runs import trained
+from nnlab_site.experiment.runs import plan, trained
 from nnlab_site.precompute.cache import Cache
 from nnlab_site.precompute.downloads import inert
 from nnlab_site.precompute.workers import Workers
@@ -20,20 +20,20 @@ def export(
     grid: Grid, cache: Cache | None, workers: Workers, save: Path | None, out: TextIO
 ) -> list[str]:
     """Write the table to `out`, and return what else the author should hear."""
-    positions = list(grid.positions())
+    planned = plan(grid)
     results: dict[int, list[object]] = {}
     diverged: dict[int, int] = {}
-    for row, run in trained(grid, positions, cache, workers):
+    for row, run in trained(planned, cache, workers):
         results[row] = [getattr(run, name)[-1] for name in METRICS]
         if run.diverged_at is not None:
             diverged[row] = run.diverged_at
         if save:
-            _save(save / f"{row}.npz", grid.job(positions[row])[0].data, run)
+            _save(save / f"{row}.npz", planned[row].sample.data, run)
 
     table = csv.writer(out, lineterminator="\n")
     table.writerow([*grid.varying, *METRICS])
     texts = [control.texts for control in grid.controls if not control.scrubs]
-    for row, position in enumerate(positions):
+    for row, position in enumerate(grid.positions()):
         settings = [inert(values[index]) for values, index in zip(texts, position, strict=True)]
         table.writerow([*settings, *map(str, results[row])])
     return [f"Row {row} diverged at step {step}." for row, step in sorted(diverged.items())]

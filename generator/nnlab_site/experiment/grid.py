@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from bisect import bisect_right
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -97,7 +98,7 @@ class Grid:
     def recipe(self, settings: Settings) -> nnlab.Recipe:
         return nnlab.Recipe(
             hidden=hidden_layers(settings),
-            checkpoints=tuple(step for step in self.recorded_steps if step <= settings["steps"]),
+            checkpoints=self.recorded_steps[: bisect_right(self.recorded_steps, settings["steps"])],
             initial=_initial(settings["weights"]),
             **{name: settings[name] for name in _RECIPE_SETTINGS},
         )

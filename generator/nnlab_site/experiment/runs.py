@@ -1,80 +1,106 @@
 """Trains runs in batches on all the workers, and caches each one by itself."""
 
+import math
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import nnlab
 from nnlab.architecture import Architecture
+from nnlab.training import train_batch
 from nnlab_site.experiment.cost import recorded_bytes
 from nnlab_site.experiment.grid import Grid
 from nnlab_site.experiment.sample import Sample, sample_for
 from nnlab_site.precompute.cache import Cache, core_digest, digest
 from nnlab_site.precompute.workers import Workers
 
-Position = tuple[int, ...]
-
 TASK_BYTES = 16_000_000
 """About how many bytes of weights travel to or from a worker at once."""
-
-
-def run_key(sample: Sample, recipe: nnlab.Recipe) -> str:
-    return digest(core_digest(), sample.digest, recipe) + ".run"
+# Points times parameters times steps: about a tenth of a second, which repays starting a worker.
+_WORTH_SHARING = 2e8
 
 
 @dataclass(frozen=True)
-class _Wanted:
-    """A run to train. It holds no data, of which a grid can have more than fits in memory."""
+class Planned:
+    """A run of a grid. It holds no data, of which a grid can have more than fits in memory."""
 
-    key: str
-    position: Position
+    grid: Grid
+    position: tuple[int, ...]
     recipe: nnlab.Recipe
+    data_digest: str
+    data_shape: Hashable
+
+    @property
+    def sample(self) -> Sample:
+        return sample_for(self.grid.at(self.position))
+
+    @cached_property
+    def key(self) -> str:
+        return digest(core_digest(), self.data_digest, self.recipe) + ".run"
+
+
+def plan(grid: Grid) -> list[Planned]:
+    """In the order of the grid's positions."""
+    planned = []
+    for position in grid.positions():
+        sample, recipe = grid.job(position)
+        shape = (sample.data.x_train.shape, sample.data.x_heldout.shape, sample.data.classes)
+        planned.append(Planned(grid, position, recipe, sample.digest, shape))
+    return planned
 
 
 def trained(
-    grid: Grid, positions: Sequence[Position], cache: Cache | None, workers: Workers
+    planned: Sequence[Planned], cache: Cache | None, workers: Workers
 ) -> Iterator[tuple[int, nnlab.Run]]:
-    """Each position's index and run, in no particular order, without holding them all."""
-    indices: dict[str, list[int]] = {}
-    by_shape: dict[Hashable, list[_Wanted]] = {}
-    for index, position in enumerate(positions):
-        sample, recipe = grid.job(position)
-        key, data = run_key(sample, recipe), sample.data
-        if cache and (run := cache.load(key)):
+    """Each one's index and run, in no particular order, without holding them all."""
+    alike: dict[Hashable, list[int]] = {}  # widths of 0, say, are one network at any depth
+    for index, each in enumerate(planned):
+        if cache and (run := cache.load(each.key)):
             yield index, run
-            continue
-        if key not in indices:
-            shape = (data.x_train.shape, data.x_heldout.shape, data.classes)
-            by_shape.setdefault(shape, []).append(_Wanted(key, position, recipe))
-        indices.setdefault(key, []).append(index)
+        else:
+            alike.setdefault((each.data_digest, each.recipe), []).append(index)
+    if not alike:
+        return
 
-    batches = [batch for alike in by_shape.values() for batch in _batches(grid, alike)]
-    # The largest go first, so that no worker is left with one while the others have finished.
-    batches.sort(key=lambda batch: len(batch) * _work_per_step(grid, batch[0]), reverse=True)
-    tasks = ([(_data(grid, each), each.recipe) for each in batch] for batch in batches)
+    indices = {planned[same[0]].position: same for same in alike.values()}
+    batches = _shared_out(_batches([planned[same[0]] for same in alike.values()]), workers)
+    tasks = ([(each.sample.data, each.recipe) for each in batch] for batch in batches)
     sizes = [*map(len, batches)]
-    for at, runs in workers.map(
-        nnlab.train_many, tasks, sizes, "Training", " runs", in_order=False
-    ):
-        for wanted, run in zip(batches[at], runs, strict=True):
+    for at, record in workers.map(train_batch, tasks, sizes, "Training", " runs", in_order=False):
+        for member, each in enumerate(batches[at]):
+            run = record.run(member, each.recipe)
             if cache:
-                cache.store(wanted.key, run)
-            for index in indices[wanted.key]:
+                cache.store(each.key, run)
+            for index in indices[each.position]:
                 yield index, run
 
 
-def _data(grid: Grid, wanted: _Wanted) -> nnlab.Dataset:
-    return sample_for(grid.at(wanted.position)).data
+def _batches(planned: Sequence[Planned]) -> Iterator[list[Planned]]:
+    by_shape: dict[Hashable, list[Planned]] = {}
+    for each in planned:
+        by_shape.setdefault(each.data_shape, []).append(each)
+    for alike in by_shape.values():
+        data = alike[0].sample.data  # batching looks only at its shape, so one stands for all
+        for batch in nnlab.batches([(data, each.recipe) for each in alike]):
+            size = max(1, TASK_BYTES // recorded_bytes(data, alike[batch[0]].recipe))
+            for at in range(0, len(batch), size):
+                yield [alike[member] for member in batch[at : at + size]]
 
 
-def _work_per_step(grid: Grid, wanted: _Wanted) -> int:
-    data, recipe = _data(grid, wanted), wanted.recipe
-    return recipe.points_per_step(len(data.x_train)) * Architecture.of(data, recipe).parameter_count
+def _shared_out(batches: Iterator[list[Planned]], workers: Workers) -> list[list[Planned]]:
+    """The largest first, and none more than a worker's share, so that all finish together."""
+    weighed = [(_work(batch[0]), batch) for batch in batches]
+    total = sum(work * len(batch) for work, batch in weighed)
+    share = _WORTH_SHARING if total < _WORTH_SHARING else max(_WORTH_SHARING, total / workers.jobs)
+    parts = []
+    for work, batch in weighed:
+        count = min(len(batch), max(1, math.ceil(work * len(batch) / share)))
+        parts += [(work, batch[first::count]) for first in range(count)]
+    parts.sort(key=lambda part: part[0] * len(part[1]), reverse=True)
+    return [batch for _, batch in parts]
 
 
-def _batches(grid: Grid, alike: list[_Wanted]) -> Iterator[list[_Wanted]]:
-    """Batching looks only at the data's shape, so one dataset stands for all."""
-    data = _data(grid, alike[0])
-    for batch in nnlab.batches([(data, each.recipe) for each in alike]):
-        size = max(1, TASK_BYTES // recorded_bytes(data, alike[batch[0]].recipe))
-        for at in range(0, len(batch), size):
-            yield [alike[member] for member in batch[at : at + size]]
+def _work(planned: Planned) -> int:
+    data, recipe = planned.sample.data, planned.recipe
+    size = Architecture.of(data, recipe).parameter_count
+    return recipe.points_per_step(len(data.x_train)) * size * recipe.steps

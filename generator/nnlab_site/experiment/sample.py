@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -18,9 +19,10 @@ from nnlab_site.precompute.cache import digest
 from nnlab_site.precompute.leaves import Array
 
 DATA_SETTINGS = tuple(name for name, setting in SETTINGS.items() if setting.role == "data")
+_data_values = itemgetter(*DATA_SETTINGS)
 
 # Keeps the outermost markers whole.
-_MARGIN = 0.05
+_MARGIN, _LEAST_MARGIN = 0.05, 0.1
 _USUAL_SHARE, _SHARE_OF_A_FILE = 0.5, 0.8
 
 
@@ -76,7 +78,7 @@ class Sample:
 
 
 def sample_for(settings: Mapping[str, Any]) -> Sample:
-    return _sample(tuple(settings[name] for name in DATA_SETTINGS))
+    return _sample(_data_values(settings))
 
 
 def fresh_points(settings: Mapping[str, Any], count: int) -> tuple[Array, Array] | None:
@@ -127,13 +129,14 @@ def _generated(settings: Mapping[str, Any]) -> Sample:
     data = _dataset(settings, train, heldout=samples - train)
     labels = np.concatenate([data.y_train, data.y_heldout])
     drawn = thinned(labels if problem.classes else np.zeros(len(labels)))
-    reach = (1 + _MARGIN) * problem.extent
+    low, high = problem.span
+    margin = max(_MARGIN * (high - low) / 2, _LEAST_MARGIN)
     return Sample(
         data,
         data.x_train,
         data.x_heldout,
         columns=_column_names(problem.features),
-        spans=((-0.5, 1.5) if name == "corners" else (-reach, reach),) * problem.features,
+        spans=((low - margin, high + margin),) * problem.features,
         class_names=tuple(f"class {index}" for index in range(problem.classes)),
         drawn=(drawn[: len(data.y_train)], drawn[len(data.y_train) :]),
     )

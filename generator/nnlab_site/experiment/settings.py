@@ -32,6 +32,8 @@ class Setting:
     meaning: str
     caption: Callable[[Any], str] | None = None
     """A value as a reader sees it, if not as a link has it."""
+    panel: str = ""
+    """The panel without which it is a mistake."""
 
 
 @dataclass(frozen=True)
@@ -194,9 +196,11 @@ SETTINGS = {setting.name: setting for setting in (
     Setting("solved", "", 0.9, Number(0, 1), "figure",
             "The held-out accuracy from which the `seeds` panel counts a run as solved."),
     Setting("map", "", None, _TwoControls(), "figure",
-            "The controls across and up the `map` panel: by default, the first two."),
+            "The controls across and up the `map` panel: by default, the first two.",
+            panel="map"),
     Setting("map_measure", "", "loss", Choice("measure", ("loss", "accuracy")), "figure",
-            "The held-out measure that the `map` panel shows."),
+            "The held-out measure that the `map` panel shows.",
+            panel="map"),
     Setting("resolution", "", 65, _Resolution(), "figure",
             "Samples along each side of a field. Raise it for very intricate boundaries."),
 )}

@@ -12,13 +12,13 @@ from nnlab_site import limits
 from nnlab_site.errors import Place, Problems
 from nnlab_site.experiment.cost import Cost
 from nnlab_site.experiment.grid import Grid, read_grid
-from nnlab_site.experiment.map_settings import check_map
 from nnlab_site.experiment.overview import Overview
-from nnlab_site.experiment.runs import TASK_BYTES, run_key, trained
+from nnlab_site.experiment.runs import TASK_BYTES, plan, trained
 from nnlab_site.experiment.sample import DATA_SETTINGS, sample_for
+from nnlab_site.experiment.settings import SETTINGS
 from nnlab_site.figures.downloads import manifest_entries, scene_tables
 from nnlab_site.figures.size import grid_bytes
-from nnlab_site.panels import PANEL_NAMES, USUAL_PANELS, panel
+from nnlab_site.panels import PANEL_NAMES, panel, usual_panels
 from nnlab_site.panels.shared.curves import jumps
 from nnlab_site.panels.shared.scene import Scene
 from nnlab_site.precompute.assembly import Built, assemble
@@ -91,10 +91,11 @@ class GridFigure:
 
     def build(self, controls: Sequence[Control], cache: Cache, workers: Workers) -> Built:
         # Two passes, because axes and summaries need every run's metrics before any is drawn.
-        grid, positions = self.grid, list(self.grid.positions())
-        overview = Overview.of(grid, trained(grid, positions, cache, workers), controls)
+        grid, planned = self.grid, plan(self.grid)
+        overview = Overview.of(grid, trained(planned, cache, workers), controls)
 
-        drawn, cost = list(cells(controls)), Cost(grid)
+        reachable, cost = set(cells(controls)), Cost(grid)
+        drawn = [each for each in planned if each.position in reachable]
         run_bytes = (cost.weight_bytes + 16 * cost.points * (cost.inputs + 1)).max()
         size = int(np.clip(TASK_BYTES // run_bytes, 1, _RUNS_PER_TASK))
         groups = [drawn[at : at + size] for at in range(0, len(drawn), size)]
@@ -104,21 +105,16 @@ class GridFigure:
 
         def tasks() -> Iterator[_Task]:
             for group in groups:
-                runs = dict(trained(grid, group, cache, workers))
+                runs = dict(trained(group, cache, workers))
                 scenes = [
-                    Scene(
-                        overview.around(position, compared),
-                        position,
-                        sample_for(grid.at(position)),
-                        runs[index],
-                    )
-                    for index, position in enumerate(group)
+                    Scene(overview.around(it.position, compared), it.position, it.sample, runs[at])
+                    for at, it in enumerate(group)
                 ]
                 yield _Task(self.show, scenes, start, frame)
 
         results = workers.map(_Task.draw, tasks(), [*map(len, groups)], "Drawing", " runs")
         built = assemble(controls, (packed for _, group in results for packed in group), cache)
-        needs = tuple(run_key(*grid.job(position)) for position in positions)
+        needs = tuple(each.key for each in planned)
         index = built.index | manifest_entries(grid, self.show, controls)
         readouts = built.readouts | overview.readouts()
         return replace(built, index=index, readouts=readouts, needs=needs)
@@ -159,7 +155,7 @@ def draw_scene(scene: Scene, show: Sequence[str]) -> Drawing:
 
 def read_grid_figure(fields: Mapping[str, Entry], place: Place, root: Path) -> GridFigure:
     problems = Problems()
-    show: tuple[str, ...] = USUAL_PANELS
+    show: tuple[str, ...] = ()
     if chosen := fields.get("show"):
         with problems.at(chosen.place, "show"):
             show = several(chosen, Choice("panel", PANEL_NAMES))
@@ -167,18 +163,20 @@ def read_grid_figure(fields: Mapping[str, Entry], place: Place, root: Path) -> G
         grid = read_grid(fields, place, root)
     problems.raise_any()
 
-    check_map(grid, show, fields, problems)
-    objections = {
-        name: objection
-        for settings in grid.extremes().combinations(_SHAPING)
-        for name in show
-        if (objection := panel(name).objection(settings, sample_for(settings)))
-    }
-    for name, objection in objections.items():
-        if chosen:
-            problems.add(chosen.place, f'cannot show "{name}": {objection}')
+    for name, entry in fields.items():
+        if name in SETTINGS and (owner := SETTINGS[name].panel) and owner not in show:
+            cure = f'Add {owner} to "show", or remove this line.'
+            problems.add(entry.place, f'"{name}" is for the {owner} panel. {cure}')
+    for name in show:
+        with problems.at(fields.get(name, fields["show"]).place, name):
+            panel(name).check(grid)
+        if objection := _objection(grid, name):
+            problems.add(fields["show"].place, f'cannot show "{name}": {objection}')
     problems.raise_any()
-    suited = tuple(name for name in show if name not in objections)
-    if not chosen and not {"field", "fit"} & set(suited) and "accuracy" in suited:
-        suited = ("confusion", *suited)
-    return GridFigure(grid, suited)
+    return GridFigure(grid, show or usual_panels(lambda name: not _objection(grid, name)))
+
+
+def _objection(grid: Grid, name: str) -> str | None:
+    """Why a panel cannot draw some of the grid's runs: the last, which is usually the largest."""
+    shapes = reversed([*grid.extremes().combinations(_SHAPING)])
+    return next(filter(None, (panel(name).objection(it, sample_for(it)) for it in shapes)), None)

@@ -7,9 +7,9 @@ import numpy as np
 
 from nnlab_site.experiment.cost import Demand
 from nnlab_site.experiment.grid import Settings
-from nnlab_site.experiment.map_settings import mapped
 from nnlab_site.experiment.overview import METRICS
 from nnlab_site.experiment.sample import Sample
+from nnlab_site.panels.shared.map_span import check_span, mapped
 from nnlab_site.panels.shared.merit import SHADES, WORSE_TO_BETTER, MeritScale
 from nnlab_site.panels.shared.scene import Panel, Scene
 from nnlab_site.precompute import charts
@@ -179,4 +179,5 @@ PANEL = Panel(
     _objection,
     demand=Demand(5),
     compares=mapped,
+    check=check_span,
 )

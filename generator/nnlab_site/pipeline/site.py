@@ -40,13 +40,14 @@ class Site:
         self.outline.read(pages)
         self.check_size({name: spec.estimated_bytes for name, spec in self.outline.specs.items()})
         problems = Problems()
-        for spec in self.outline.specs.values():
-            with problems.at(spec.place):
-                try:
-                    self._build(spec)
-                except MachineError as error:
-                    problems.add(spec.place, str(error))
-                    break
+        with self.workers.working():
+            for spec in self.outline.specs.values():
+                with problems.at(spec.place):
+                    try:
+                        self._build(spec)
+                    except MachineError as error:
+                        problems.add(spec.place, str(error))
+                        break
         for quotation, expression in self.outline.quotations:
             if built := self.built.get(quotation.figure):
                 with problems.at(quotation.place):

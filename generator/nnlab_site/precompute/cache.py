@@ -85,18 +85,19 @@ class Cache:
         with writing_to(self.folder):
             try:
                 self._place(name, content)
-            except FileNotFoundError:  # a parallel `prune` or `nnlab clean` took the draft
+            except FileNotFoundError:  # no folder yet, or a parallel `prune` took the draft
+                self.folder.mkdir(parents=True, exist_ok=True)
                 self._place(name, content)
 
     def _place(self, name: str, content: bytes) -> None:
         """Renamed into place: a killed or a parallel build never sees half an entry."""
-        self.folder.mkdir(parents=True, exist_ok=True)
         draft = self._new_draft()
         try:
             draft.write_bytes(content + _seal(content))
             draft.replace(self.folder / name)
-        finally:
+        except BaseException:
             draft.unlink(missing_ok=True)
+            raise
 
     def _new_draft(self) -> Path:
         return self.folder / f"{uuid.uuid4().hex}{_DRAFT}"

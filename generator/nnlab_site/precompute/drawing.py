@@ -44,7 +44,7 @@ class Drawing:
         figures, columns = _arranged([view.figure for view in self.views])
         figures, switches = lift_switches(figures)
         document = {
-            "views": [figure | {"sheet": blank_html(Sheet.of(figure))} for figure in figures],
+            "views": [figure | {"sheet": sheet_of(figure)} for figure in figures],
             "columns": columns,
             "message": self.message,
             "footnote": self.footnote,
@@ -55,6 +55,10 @@ class Drawing:
         # Jumps are a blob apart, so that documents which differ in them share a structure.
         tools = {"switches": switches, "jumps": Whole(dict(self.jumps))}
         return Packed(pack(document | tools), readouts, poster)
+
+
+def sheet_of(view: Json) -> Whole:
+    return Whole(blank_html(Sheet.of(view)))
 
 
 def describe(views: list[Json]) -> tuple[str, ...]:

@@ -4,7 +4,6 @@
 """
 
 import json
-import math
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -14,10 +13,10 @@ from nnlab_site.precompute.leaves import Array, Field, Frames, Json
 from nnlab_site.precompute.pyramid import compress
 
 _LEAF = "$nnlab"
-_LONG_TEXT = 200
 _LARGEST_ROUNDED = 2**28
 _LARGEST_WHOLE = 2**30
-_ENCODER = json.JSONEncoder(separators=(",", ":"), allow_nan=False, check_circular=False)
+_COMPACT: dict[str, Any] = {"separators": (",", ":"), "check_circular": False}
+_ENCODER = json.JSONEncoder(allow_nan=False, **_COMPACT)
 
 
 class Blob(NamedTuple):
@@ -36,8 +35,11 @@ class Whole:
 def pack(document: Json) -> list[Blob]:
     """The document's blobs, then its structure, which refers to them by position."""
     packer = _Packer()
-    packer.json(packer.node(document))
-    return packer.blobs
+    # The encoder walks the document ten times as fast as Python would, and asks about the rest.
+    structure = json.dumps(document, default=packer.leaf, **_COMPACT)
+    if "NaN" in structure or "Infinity" in structure:
+        structure = to_json(json.loads(structure, parse_constant=lambda _: None))
+    return [*packer.blobs, Blob("json", structure.encode())]
 
 
 def to_json(value: Any) -> str:
@@ -62,22 +64,10 @@ class _Packer:
         self.blobs: list[Blob] = []
         self._fields: dict[Field, Json] = {}
 
-    def node(self, node: Any) -> Any:
-        if isinstance(node, str):
-            return self.json(node) if len(node) > _LONG_TEXT else node
-        if isinstance(node, dict):
-            return {key: self.node(value) for key, value in node.items()}
-        if isinstance(node, float | np.floating):
-            return float(node) if math.isfinite(node) else None
-        if isinstance(node, int) or node is None:
-            return node
-        if isinstance(node, list | tuple):
-            return [*map(self.node, node)]
-        return node.item() if isinstance(node, np.generic) else self._leaf(node)
-
-    def _leaf(self, leaf: Any) -> Any:
+    def leaf(self, leaf: Any) -> Any:
+        """What stands for something that is not JSON."""
         if isinstance(leaf, np.ndarray):
-            return self._array(leaf) if leaf.dtype.kind in "fiu" else self.node(leaf.tolist())
+            return self._array(leaf) if leaf.dtype.kind in "fiu" else leaf.tolist()
         if isinstance(leaf, Frames):
             return {_LEAF: "frames", "values": self._frames(leaf)}
         if isinstance(leaf, Field):
@@ -85,10 +75,12 @@ class _Packer:
                 self._fields[leaf] = self._field(leaf)
             return self._fields[leaf]
         if isinstance(leaf, Whole):
-            return self.json(leaf.value)
-        return leaf
+            return self._json(leaf.value)
+        if isinstance(leaf, np.generic):
+            return leaf.item()
+        raise TypeError(f"A {type(leaf).__name__} cannot be stored in a figure.")
 
-    def json(self, value: Any) -> Json:
+    def _json(self, value: Any) -> Json:
         return {_LEAF: "json", "blob": self._add("json", to_json(value).encode())}
 
     def _add(self, kind: str, content: bytes) -> int:
@@ -111,7 +103,7 @@ class _Packer:
 
     def _frames(self, frames: Frames) -> Json:
         if isinstance(frames.values, list):
-            return self.json(frames.values)
+            return self._json(frames.values)
         if frames.precision is None:
             return self._array(frames.values)
         present = np.isfinite(frames.values)

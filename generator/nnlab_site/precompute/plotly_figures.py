@@ -9,7 +9,7 @@ import numpy as np
 
 from nnlab_site.precompute import charts
 from nnlab_site.precompute.assembly import Built
-from nnlab_site.precompute.drawing import Packed, Poster, describe
+from nnlab_site.precompute.drawing import Packed, Poster, describe, sheet_of
 from nnlab_site.precompute.leaves import Json, at_frame
 from nnlab_site.precompute.packing import Whole, pack
 from nnlab_site.precompute.palette import INK, PAPER
@@ -23,11 +23,11 @@ from nnlab_site.precompute.plotly_views.ranges import (
     with_empty_axes,
 )
 from nnlab_site.precompute.plotly_views.theme import THEME
-from nnlab_site.precompute.poster.sheet import Sheet, blank_html
 from nnlab_site.precompute.readouts import Readout
 from nnlab_site.templating import render
 
 _USUAL_HEIGHT = 400
+_LONG_TEXT = 200
 
 
 @dataclass(frozen=True)
@@ -40,14 +40,15 @@ class _PackedPlotly(Packed):
 def pack_plotly(results: list[Any], readouts: Mapping[str, Readout], is_start: bool) -> Packed:
     figures = [plain_figure(result) for result in results]
     headings = [_heading(readouts)] if readouts else []
-    views = [heading | {"sheet": blank_html(Sheet.of(heading))} for heading in headings]
+    views = [heading | {"sheet": sheet_of(heading)} for heading in headings]
     extents: dict[str, Extent] = {}
     for index, figure in enumerate(figures):
         marker = Marker(figure)
         extents |= measure(index, marker)
         automatic = filter(is_automatic, marker.scales.used.values())
         steady = {scale.name: extent_key(index, scale) for scale in automatic}
-        views.append(_stored(figure) | {"steady": steady, "box": _empty_box(*_size(figure))})
+        box = Whole(_empty_box(*_size(figure)))
+        views.append(_stored(figure) | {"steady": steady, "box": box})
     columns = 3 if len(figures) == 3 else min(len(figures), 2)
     blobs = pack({"views": views, "columns": columns, "message": "", "footnote": ""})
     if not is_start:
@@ -112,11 +113,11 @@ _empty_box = lru_cache(maxsize=16)(_box)
 
 
 def _stored(node: Any) -> Any:
-    """Marks the templates and long lists of text, which states repeat, to be stored once."""
+    """Marks the templates and long texts and lists, which states repeat, to be stored once."""
     if isinstance(node, dict):
         return {key: Whole(it) if key == "template" else _stored(it) for key, it in node.items()}
     if not isinstance(node, list):
-        return node
+        return Whole(node) if isinstance(node, str) and len(node) > _LONG_TEXT else node
     if any(isinstance(item, dict | list | np.ndarray) for item in node):
         return [_stored(item) for item in node]
     return Whole(node) if len(node) >= SHORTEST_ARRAY else node

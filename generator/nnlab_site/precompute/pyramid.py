@@ -48,13 +48,8 @@ def _doubling(size: int) -> Array:
 
 
 def compress(field: Field) -> Corrections:
-    surfaces = field.values.astype(np.float32)
+    surfaces, units = _in_units(field)
     frames, size, _ = surfaces.shape
-    units = _units(surfaces, field)
-    surfaces[np.isnan(units)] = 0
-    if field.link == "logistic":
-        np.clip(surfaces, -_LARGEST_LOGIT, _LARGEST_LOGIT, out=surfaces)
-    surfaces /= np.where(np.isnan(units), 1, units)[:, None, None]
 
     # Each correction's frame, its place among all the levels of that frame, and its amount.
     levels: list[tuple[Array, Array, Array]] = []
@@ -79,8 +74,19 @@ def compress(field: Field) -> Corrections:
     return Corrections(units, counts, gaps, amounts[order].astype(np.int64))
 
 
-def _units(surfaces: Array, field: Field) -> Array:
-    lows, highs = surfaces.min(axis=(1, 2)), surfaces.max(axis=(1, 2))
+def _in_units(field: Field) -> tuple[Array, Array]:
+    """The surfaces as multiples of their units, and those units."""
+    values = field.values.astype(np.float32, copy=False)
+    lows, highs = values.min(axis=(1, 2)), values.max(axis=(1, 2))
+    units = _units(lows, highs, field)
+    if field.link == "logistic" and np.any(np.maximum(-lows, highs) > _LARGEST_LOGIT):
+        values = values.clip(-_LARGEST_LOGIT, _LARGEST_LOGIT)
+    surfaces = values / units[:, None, None]
+    surfaces[np.isnan(units)] = 0
+    return surfaces, units
+
+
+def _units(lows: Array, highs: Array, field: Field) -> Array:
     heights = np.maximum(-lows, highs)
     heights[np.isinf(heights)] = np.nan
     if field.precision:

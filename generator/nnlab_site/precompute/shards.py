@@ -8,12 +8,15 @@ import base64
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 from nnlab_site import limits
 from nnlab_site.precompute.leaves import Json
 from nnlab_site.precompute.packing import Blob, to_json
 
 _SHARD_BYTES = 160_000
+_DEFLATE_LEVEL = 5  # the default, 6, takes half as long again to save 1%
 
 
 def write_shards(documents: Iterable[list[Blob]], save: Callable[[bytes], str]) -> Json:
@@ -37,15 +40,19 @@ def write_shards(documents: Iterable[list[Blob]], save: Callable[[bytes], str]) 
     users = Counter(number for group in used for number in group)
     pools = _pools(sorted(number for number in users if users[number] > 1), blobs)
     pool_of = {number: index for index, pool in enumerate(pools) for number in pool}
+    held = [*pools, *(wanted - pool_of.keys() for wanted in used)]
+    with ThreadPoolExecutor() as threads:  # zlib lets other threads run
+        scripts = threads.map(partial(_script, blobs), [[]] * len(pools) + groups, held)
+        files = [*map(save, scripts)]
     return {
-        "pools": [save(_script([], pool, blobs)) for pool in pools],
+        "pools": files[: len(pools)],
         "shards": [
             {
-                "file": save(_script(group, wanted - pool_of.keys(), blobs)),
+                "file": file,
                 "documents": len(group),
                 "pools": sorted({pool_of[number] for number in wanted if number in pool_of}),
             }
-            for group, wanted in zip(groups, used, strict=True)
+            for file, group, wanted in zip(files[len(pools) :], groups, used, strict=True)
         ],
     }
 
@@ -63,9 +70,10 @@ def _pools(shared: list[int], blobs: list[Blob]) -> list[list[int]]:
     return pools
 
 
-def _script(documents: list[list[int]], held: Iterable[int], blobs: list[Blob]) -> bytes:
+def _script(blobs: list[Blob], documents: list[list[int]], held: Iterable[int]) -> bytes:
     order = sorted(held, key=lambda number: (blobs[number].kind, number))
     lengths = [len(blobs[number].content) for number in order]
     header = to_json({"documents": documents, "numbers": order, "lengths": lengths})
     body = b"".join([header.encode(), b"\n", *(blobs[number].content for number in order)])
-    return b'document.currentScript.payload="' + base64.b64encode(zlib.compress(body)) + b'"'
+    deflated = zlib.compress(body, _DEFLATE_LEVEL)
+    return b'document.currentScript.payload="' + base64.b64encode(deflated) + b'"'

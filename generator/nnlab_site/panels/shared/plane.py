@@ -50,8 +50,8 @@ def surface_traces(scene: Scene) -> list[Json]:
         is_value = scene.run.head == "squared"
         # Where a run has no opinion anywhere, rounding noise would be drawn as a boundary.
         undecided = undecided_output(scene.run)
-        is_flat = np.abs(margin - undecided).max(axis=(1, 2), keepdims=True) < _FLAT
-        margin = np.where(is_flat, undecided, margin)
+        lows, highs = margin.min(axis=(1, 2)), margin.max(axis=(1, 2))
+        margin[(lows > undecided - _FLAT) & (highs < undecided + _FLAT)] = undecided
         field = Field(margin, "identity" if is_value else "logistic")
         name = "output" if is_value else f"P({names[1]})"
         surface = charts.heatmap(field, across, up, TWO_CLASSES, name=name)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from nnlab_site.experiment.cost import Demand
 from nnlab_site.experiment.grid import Grid, Settings
 from nnlab_site.experiment.overview import Overview, checkpoints_at
 from nnlab_site.experiment.sample import Sample
-from nnlab_site.precompute.charts import View
+from nnlab_site.precompute.charts import Span, View
 from nnlab_site.precompute.leaves import Array
 
 
@@ -36,8 +36,13 @@ class Scene:
 
     def lattice(self, size: int) -> Array:
         """The network's inputs at size × size points over the plane, row by row from below."""
-        across, up = (np.linspace(*span, size) for span in self.sample.spans)
-        return self.sample.inputs(np.column_stack([np.tile(across, size), np.repeat(up, size)]))
+        return self.sample.inputs(_lattice(self.sample.spans, size))
+
+
+@lru_cache(maxsize=4)
+def _lattice(spans: tuple[Span, ...], size: int) -> Array:
+    across, up = (np.linspace(*span, size) for span in spans)
+    return np.column_stack([np.tile(across, size), np.repeat(up, size)])
 
 
 @dataclass(frozen=True)
@@ -50,5 +55,7 @@ class Panel:
     demand: Demand = field(default_factory=Demand)
     compares: Callable[[Grid], Collection[str]] = lambda grid: ()
     """The settings along which it reads other runs' metrics. A worker is sent no others."""
+    check: Callable[[Grid], None] = lambda grid: None
+    """Raises an `InputError` if the grid's controls do not suit it."""
     offers_points: bool = False
     """Whether readers may save the points. Only for a panel that shows the author's rows."""

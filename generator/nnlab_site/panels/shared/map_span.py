@@ -1,11 +1,9 @@
 """Which two controls the `map` panel spans, and whether a block's choice can be drawn."""
 
 import math
-from collections.abc import Collection, Mapping
 
-from nnlab_site.errors import InputError, Problems, listing
+from nnlab_site.errors import InputError, listing
 from nnlab_site.experiment.grid import Grid
-from nnlab_site.reading.block import Entry
 
 # Every run's drawing holds the whole map, so its cost grows with the square of this.
 MOST_MAP_VALUES = 20_000
@@ -17,20 +15,7 @@ def mapped(grid: Grid) -> tuple[str, ...]:
     return grid.fixed["map"] or (names[:2] if len(names) > 1 else ("seed", "step"))
 
 
-def check_map(
-    grid: Grid, show: Collection[str], fields: Mapping[str, Entry], problems: Problems
-) -> None:
-    if "map" in show:
-        with problems.at(fields.get("map", fields["show"]).place, "map"):
-            _check_controls(grid)
-        return
-    for name in ("map", "map_measure"):
-        if name in fields:
-            message = f'"{name}" is for the map panel. Add map to "show", or remove this line.'
-            problems.add(fields[name].place, message)
-
-
-def _check_controls(grid: Grid) -> None:
+def check_span(grid: Grid) -> None:
     sizes = {control.name: len(control.values) for control in grid.controls}
     if len(sizes) < 2:
         raise InputError(

@@ -1,0 +1,59 @@
+"""Worker processes on this machine, each with one BLAS thread, which end with their parent."""
+
+import gc
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import time
+from contextlib import ExitStack
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+from nnlab_site.precompute.machine import ONE_THREAD
+
+_WATCH_SECONDS = 0.5
+
+
+class Pool:
+    def __init__(self, jobs: int, may_fork: bool) -> None:
+        """A forked worker starts at once, with everything imported. But it can hang in a library
+        whose threads it did not inherit, so `may_fork` is only for tasks that keep to numpy.
+        """
+        import loky
+
+        self.is_forked = may_fork and sys.platform == "linux" and threading.active_count() == 1
+        self._while_forked = ExitStack()
+        setup: dict[str, Any] = {"initializer": _follow, "initargs": (os.getpid(),)}
+        if self.is_forked:
+            # Lifting the limit any sooner would wake BLAS threads here, which spin beside the work.
+            self._while_forked.enter_context(threadpool_limits(1))
+            context = multiprocessing.get_context("fork")
+            self.executor: Any = loky.ProcessPoolExecutor(jobs, context=context, **setup)
+            self._while_forked.callback(self.executor.shutdown)
+            self.executor.submit(int)  # the first task starts every worker
+        else:
+            self.executor = loky.get_reusable_executor(jobs, env=ONE_THREAD, **setup)
+
+    def release(self, kill: bool) -> None:
+        """Unless killed, workers that were slow to start stay a while for the next build."""
+        if kill:
+            self.executor.shutdown(kill_workers=True)
+        self._while_forked.close()
+
+
+def _follow(parent: int) -> None:
+    """Makes a worker leave Ctrl-C to its parent, and end when its parent is killed."""
+
+    def watch() -> None:
+        while os.getppid() == started_by:
+            time.sleep(_WATCH_SECONDS)
+        os._exit(1)
+
+    # On Windows a virtual environment's launcher stands between the two.
+    started_by = parent if os.name == "posix" else os.getppid()
+    gc.freeze()  # a search for garbage would copy every page that was inherited
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
