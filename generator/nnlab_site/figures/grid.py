@@ -24,7 +24,7 @@ from nnlab_site.panels.shared.scene import Scene
 from nnlab_site.precompute.assembly import Built, assemble
 from nnlab_site.precompute.cache import Cache, digest
 from nnlab_site.precompute.controls import Control, cells
-from nnlab_site.precompute.drawing import Drawing, Packed
+from nnlab_site.precompute.drawing import Drawing, Packed, for_sending
 from nnlab_site.precompute.leaves import Frames
 from nnlab_site.precompute.memory import keep_freed_memory
 from nnlab_site.precompute.workers import Workers
@@ -131,12 +131,12 @@ class _Task:
         keep_freed_memory()
         # A diverged run is NaN from then on, and is drawn as nothing.
         with np.errstate(all="ignore"):
-            return [
+            return for_sending(
                 draw_scene(scene, self.show).packed(
                     self.start_frame if scene.position == self.start else None
                 )
                 for scene in self.scenes
-            ]
+            )
 
 
 def draw_scene(scene: Scene, show: Sequence[str]) -> Drawing:

@@ -1,7 +1,7 @@
 """What a figure shows at one position of its controls, over all the frames of its scrubber."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 
 from nnlab_site.precompute.charts import View
 from nnlab_site.precompute.leaves import Frames, Json, at_frame
@@ -55,6 +55,12 @@ class Drawing:
         # Jumps are a blob apart, so that documents which differ in them share a structure.
         tools = {"switches": switches, "jumps": Whole(dict(self.jumps))}
         return Packed(pack(document | tools), readouts, poster)
+
+
+def for_sending(documents: Iterable[Packed]) -> list[Packed]:
+    """Makes equal blobs one object, so that a worker sends each once. Most of them repeat."""
+    seen: dict[Blob, Blob] = {}
+    return [replace(it, blobs=[seen.setdefault(b, b) for b in it.blobs]) for it in documents]
 
 
 def sheet_of(view: Json) -> Whole:

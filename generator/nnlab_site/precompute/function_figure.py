@@ -16,7 +16,7 @@ from nnlab_site.precompute.cache import Cache, digest
 from nnlab_site.precompute.calling import Call, author_function, describe, installed_packages
 from nnlab_site.precompute.charts import View
 from nnlab_site.precompute.controls import Control, Value, cells, check_size, count_states
-from nnlab_site.precompute.drawing import Drawing, Packed
+from nnlab_site.precompute.drawing import Drawing, Packed, for_sending
 from nnlab_site.precompute.plotly_figures import SteadyAxes, pack_plotly
 from nnlab_site.precompute.plotly_views.plain import is_figure_dict
 from nnlab_site.precompute.readouts import Readout
@@ -93,7 +93,7 @@ def _draw(
                 documents.append(_pack(result, is_start=state == start))
             except InputError as error:
                 raise InputError(f"{describe(call, state)} {error}") from error
-    return documents, dict(reads)
+    return for_sending(documents), dict(reads)
 
 
 def _pack(result: Any, is_start: bool) -> Packed:
