@@ -6,42 +6,64 @@
  * @returns {string} SVG path commands
  */
 function contourPath(trace, scales) {
-  /** @type {Surface} */
-  const surface = trace.z.finer;
-  const { samples, size } = surface;
-  const level = surface.sampleFor(trace.contours.start);
+  const { samples, size } = trace.z.finer;
+  const level = clearLevel(trace.z, trace.z.sampleFor(trace.contours.start));
   const { left, bottom, across, up } = latticeOf(trace, scales, size);
+  const line = new Polyline();
+  /** The samples whose left side the line has passed. */
+  const passed = new Set();
+
+  /** @type {(x: number, y: number) => boolean} */
+  const exists = (x, y) => x >= 0 && y >= 0 && x < size && y < size;
+  /** @type {(x: number, y: number) => boolean} */
+  const isAbove = (x, y) => exists(x, y) && samples[y * size + x] > level;
 
   /**
-   * Where the level falls between two neighbouring samples.
-   * @param {number} from
-   * @param {number} to
+   * Goes once round a region that is above the level, with the pen up along the surface's rim.
+   * (x, y) is always a sample in the region, and (dx, dy) the way out of it.
+   * @param {number} x
+   * @param {number} y
    */
-  function crossing(from, to) {
-    const share = (level - samples[from]) / (samples[to] - samples[from]);
-    const [x, y] = [from % size, Math.floor(from / size)];
-    const [toX, toY] = [to % size, Math.floor(to / size)];
-    return point(left + across * (x + share * (toX - x)), bottom + up * (y + share * (toY - y)));
-  }
+  function encircle(x, y) {
+    for (let dx = -1, dy = 0; ; ) {
+      const at = y * size + x;
+      if (exists(x + dx, y + dy)) {
+        const share = (level - samples[at]) / (samples[at + dy * size + dx] - samples[at]);
+        line.to(left + across * (x + share * dx), bottom + up * (y + share * dy));
+      } else line.lift();
+      if (dx === -1 && passed.has(at)) return line.lift();
+      if (dx === -1) passed.add(at);
 
-  let path = "";
-  for (let row = 0; row < size - 1; row++) {
-    const first = row * size;
-    // How many corners on each side of a cell are above the level. Cells share their sides.
-    let onRight = +(samples[first] > level) + +(samples[first + size] > level);
-    for (let i = first, end = first + size - 1; i < end; i++) {
-      const onLeft = onRight;
-      onRight = +(samples[i + 1] > level) + +(samples[i + size + 1] > level);
-      if (onLeft === onRight && onLeft !== 1) continue;
-      const corners = [i, i + 1, i + size + 1, i + size, i];
-      let penDown = false;
-      for (let side = 0; side < 4; side++) {
-        const [from, to] = [corners[side], corners[side + 1]];
-        if (samples[from] > level === samples[to] > level) continue;
-        path += (penDown ? "L" : "M") + crossing(from, to);
-        penDown = !penDown;
-      }
+      // Onward is a quarter turn from the way out. The region bends inward, outward or not at all.
+      const onX = 0 - dy;
+      const onY = dx;
+      if (!isAbove(x + onX, y + onY)) [dx, dy] = [onX, onY];
+      else if (isAbove(x + onX + dx, y + onY + dy)) {
+        [x, y, dx, dy] = [x + onX + dx, y + onY + dy, dy, 0 - dx];
+      } else [x, y] = [x + onX, y + onY];
     }
   }
-  return path;
+
+  for (const at of leftEdges(samples, size, level)) {
+    if (!passed.has(at)) encircle(at % size, Math.floor(at / size));
+  }
+  return line.path;
+}
+
+/**
+ * The samples that start a run above the level in their row.
+ * @param {Float32Array} samples
+ * @param {number} size
+ * @param {number} level
+ */
+function leftEdges(samples, size, level) {
+  const edges = [];
+  for (let first = 0; first < samples.length; first += size) {
+    for (let at = first, wasAbove = false; at < first + size; at++) {
+      const isAbove = samples[at] > level;
+      if (isAbove && !wasAbove) edges.push(at);
+      wasAbove = isAbove;
+    }
+  }
+  return edges;
 }

@@ -69,12 +69,14 @@ function paintHeatmap(canvas, trace, scales) {
   const [low, high] = trace.z.logistic ? [-LOGIT_REACH, LOGIT_REACH] : [trace.zmin, trace.zmax];
   const shades = shadesFor(trace, low, high);
   const perUnit = SHADES / (high - low);
+  // A step in the colours stays with the contour.
+  const start = trace.meta?.sharp ? low + clearLevel(trace.z, 0) : low;
   const image = imageFor(canvas, columns, rows);
   const pixels = new Uint32Array(image.data.buffer);
   for (let row = 0; row < rows; row++) {
     const from = (up < 0 ? rows - 1 - row : row) * columns;
     for (let column = 0; column < columns; column++) {
-      const shade = clamp((samples[from + column] - low) * perUnit, 0, SHADES - 1);
+      const shade = clamp((samples[from + column] - start) * perUnit, 0, SHADES - 1);
       // NaN fails the test, and is clear.
       pixels[row * columns + column] = shade >= 0 ? shades[shade | 0] : 0;
     }

@@ -1,28 +1,22 @@
 // Fills one of a sheet's elements with a trace's data. The generator has already styled it.
 
 /**
- * @param {number} x
- * @param {number} y
- */
-function point(x, y) {
-  return `${Math.round(x * 10) / 10} ${Math.round(y * 10) / 10}`;
-}
-
-/**
  * @param {Json} trace
  * @param {Scales} scales
  * @param {string} symbol path commands for one marker; with none, the points are joined
  */
 function scatterPath({ x, y }, scales, symbol) {
-  let path = "";
-  let penDown = false;
+  const line = new Polyline();
+  let markers = "";
   for (let i = 0; i < x.length; i++) {
-    const [across, down] = [scales.x(x[i] ?? NaN), scales.y(y[i] ?? NaN)];
-    const present = Number.isFinite(across + down);
-    if (present) path += (penDown ? "L" : "M") + point(across, down) + symbol;
-    penDown = present && !symbol;
+    const across = scales.x(x[i] ?? NaN);
+    const down = scales.y(y[i] ?? NaN);
+    if (!Number.isFinite(across + down)) line.lift();
+    else if (symbol) markers += `M${point(across, down)}${symbol}`;
+    else line.to(across, down);
   }
-  return path;
+  line.lift();
+  return markers || line.path;
 }
 
 /**

@@ -43,6 +43,7 @@ interface Saved {
   note?: string;
 }
 
+type Point = Record<"x" | "y", number>;
 type Box = Record<"x" | "y" | "width" | "height", number>;
 
 interface PlotlySettings {
