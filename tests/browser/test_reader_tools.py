@@ -212,26 +212,30 @@ def test_plotly_figures_compare_side_by_side_and_respect_reduced_motion(site, op
 
 
 @pytest.mark.parametrize("name", ["index.html", "own.html"])
-def test_the_poster_has_the_same_summary_and_layout(site, open_figures, new_page, name):
+def test_the_poster_has_the_same_layout(site, open_figures, new_page, name):
     still, live = new_page(), open_figures(site.url(name))
     still.route("**/player.js", lambda route: route.fulfill(body=""))
     still.goto(site.url(name))
     expect(still.locator(".nnlab-tools")).to_have_count(0)
-    live.locator(".nnlab-summary").first.evaluate("it => it.replaceChildren()")
-    live.evaluate("document.querySelector('figure').nnlab.set({})")
-    expect(live.locator(".nnlab-summary")).to_have_text(
-        still.locator(".nnlab-summary").all_text_contents()
-    )
     boxes = "all => all.map(it => JSON.stringify(it.getBoundingClientRect()))"
     parts = "nnlab-player, .nnlab-controls, .nnlab-views"
     assert live.locator(parts).evaluate_all(boxes) == still.locator(parts).evaluate_all(boxes)
 
 
+def test_the_summary_is_announced_after_a_move_but_not_on_opening(page):
+    summary = page.locator("#net .nnlab-summary[role=status]")
+    expect(summary).to_contain_text("Prediction. Loss: ")
+    expect(summary).to_have_attribute("aria-live", "off")
+    page.evaluate("net.nnlab.set({step: 0})")
+    assert summary.get_attribute("aria-live") is None
+    expect(summary).to_contain_text("Step 0.")
+
+
 def test_the_summary_waits_for_play_to_end(page, stop_clock):
     summary = page.locator("#net .nnlab-summary[role=status]")
     expect(page.get_by_role("img", name="Chart: Prediction").first).to_be_visible()
-    before = summary.text_content()
     stop_clock(page)
+    before = summary.text_content()
     page.evaluate("net.nnlab.set({lr: 1000})")
     page.locator("#net .nnlab-play").click()
     page.clock.run_for(1500)

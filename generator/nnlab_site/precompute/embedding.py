@@ -8,13 +8,8 @@ from nnlab_site.precompute.packing import to_json
 from nnlab_site.templating import render
 
 
-def _summary(controls: Sequence[Control], built: Built) -> str:
-    settings = ", ".join(f"{it.label} {it.captions[it.start]}" for it in controls if not it.hidden)
-    sentences = [settings, *built.poster.sentences, built.poster.message]
-    return " ".join(f"{sentence.removesuffix('.')}." for sentence in sentences if sentence)
-
-
 def figure_html(name: str, caption: str, controls: Sequence[Control], built: Built) -> str:
+    shown = [control for control in controls if not control.hidden]
     # The manifest holds no address: the player finds data files beside its own script.
     manifest = built.index | {
         "controls": [
@@ -27,8 +22,7 @@ def figure_html(name: str, caption: str, controls: Sequence[Control], built: Bui
                 "start": control.start,
                 "scrubs": control.scrubs,
             }
-            for control in controls
-            if not control.hidden
+            for control in shown
         ],
         "frame": sum(control.start for control in controls if control.scrubs),
     }
@@ -36,8 +30,7 @@ def figure_html(name: str, caption: str, controls: Sequence[Control], built: Bui
         "figure.html",
         id=name,
         caption=caption,
-        controls=[control for control in controls if not control.hidden],
+        controls=shown,
         poster=built.poster,
-        summary=_summary(controls, built),
         manifest=to_json(manifest),
     )

@@ -135,7 +135,7 @@ class ControlPanel {
     this.#playButton?.setAttribute("aria-pressed", "true");
     for (let index = (this.#position[at] + 1) % count; index < count; index++) {
       this.#place(at, index);
-      await Promise.all([this.#onChange(), new Promise((done) => setTimeout(done, interval))]);
+      await Promise.all([this.#onChange(), delay(interval)]);
       if (playback !== this.#playback) return;
     }
     this.pause();

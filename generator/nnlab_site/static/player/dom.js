@@ -56,6 +56,16 @@ function loadScript(path) {
   });
 }
 
+/** @param {number} milliseconds */
+function delay(milliseconds) {
+  return new Promise((done) => setTimeout(done, milliseconds));
+}
+
+/** Resolves after the next frame, or at once in a hidden page, which has none. */
+async function nextPaint() {
+  if (!document.hidden) await new Promise(requestAnimationFrame).then(() => delay(0));
+}
+
 /** @param {HTMLCanvasElement} canvas */
 function penFor(canvas) {
   return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));

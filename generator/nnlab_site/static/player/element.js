@@ -44,7 +44,13 @@ class NnlabPlayer extends HTMLElement {
     };
     players.add(this);
     panel.followInputs();
-    if (!followAddress(location.hash, [this])) this.#showQuietly();
+    if (!followAddress(location.hash, [this])) {
+      const requests = this.#requests;
+      // The reader may have moved it, or left the page, before its turn comes.
+      startInTurn(async () => {
+        if (this.isConnected && requests === this.#requests) await this.#showQuietly();
+      });
+    }
     for (const type of ["pointerenter", "focusin"]) {
       this.addEventListener(type, () => this.#prefetch(), { once: true });
     }
@@ -170,7 +176,7 @@ class NnlabPlayer extends HTMLElement {
 
   /** A failure is on the stage for the reader to see, so there is no more to do about it. */
   #showQuietly() {
-    this.#show().catch(() => {});
+    return this.#show().catch(() => {});
   }
 
   /**
@@ -229,7 +235,7 @@ class NnlabPlayer extends HTMLElement {
   /** @param {"loading" | "ready" | "error"} status */
   #setStatus(status) {
     if (this.figure.dataset.status !== status) this.figure.dataset.status = status;
-    this.#summary.refresh();
+    this.#summary.refresh(this.#requests > 1 || status === "error");
   }
 
   /** Fetches what one notch of any control would need. A failure here shows when it matters. */

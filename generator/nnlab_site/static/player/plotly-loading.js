@@ -7,10 +7,7 @@ let plotlyLoading = null;
 
 /** Waits for a paint first, since parsing the bundle blocks the page. */
 function loadPlotly() {
-  plotlyLoading ??= new Promise((painted) => {
-    if (document.hidden) painted(null);
-    else requestAnimationFrame(() => setTimeout(painted));
-  })
+  plotlyLoading ??= nextPaint()
     .then(() => loadScript("plotly.js"))
     .then((script) => {
       if (!script.plotly) throw new Error("plotly.js is damaged");

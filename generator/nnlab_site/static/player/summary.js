@@ -1,4 +1,4 @@
-// A figure's state in words, for screen readers. The poster holds the starting state's.
+// A figure's state in words, for screen readers.
 
 const SETTLING_MILLISECONDS = 500;
 
@@ -8,7 +8,6 @@ function readoutsText({ layout }) {
 }
 
 /**
- * As `describe` in precompute/drawing.py words a poster.
  * @param {Json[]} views
  * @returns {string[]}
  */
@@ -27,7 +26,7 @@ class Summary {
   #compose;
 
   /**
-   * @param {HTMLElement} element a live region
+   * @param {HTMLElement} element a live region, which starts switched off
    * @param {() => string[] | null} compose its sentences, or null while the figure is moving
    */
   constructor(element, compose) {
@@ -35,12 +34,16 @@ class Summary {
     this.#compose = compose;
   }
 
-  /** Rewrites it, which announces it, once the figure has been still for a moment. */
-  refresh() {
+  /**
+   * Rewrites it once the figure has been still for a moment.
+   * @param {boolean} isNews whether to announce it: opening a page must not read out every figure
+   */
+  refresh(isNews) {
     this.cancel();
+    if (isNews) this.#element.removeAttribute("aria-live");
     this.#timer = setTimeout(() => {
       const sentences = this.#compose()?.filter(Boolean);
-      if (!sentences) this.refresh();
+      if (!sentences) this.refresh(isNews);
       else setText(this.#element, sentences.map((it) => `${it.replace(/\.$/, "")}.`).join(" "));
     }, SETTLING_MILLISECONDS);
   }
