@@ -12,6 +12,7 @@ GRAVE_VIOLATIONS = """async () => {
         .flatMap(({ id, nodes }) => nodes.map((it) => `${id} ${it.target} ${it.failureSummary}`));
 }"""
 OPEN_CARDS = "for (const it of document.querySelectorAll('article > details')) it.open = true"
+NEXT_FRAME = "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
 DRAWN = "!document.querySelector('figure.nnlab[data-status=loading]')"
 
 
@@ -35,17 +36,22 @@ def test_the_audit_sees_a_fault(page, audit):
     assert any("color-contrast" in fault for fault in audit(page))
 
 
-@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 390)])
-def test_every_page(course, serve, new_page, audit, scheme, width):
+def test_every_page(course, serve, new_page, audit):
     """Each scheme takes one of the two layouts; the next test crosses them."""
-    size = {"width": width, "height": 900}
-    page = new_page(color_scheme=scheme, viewport=size, service_workers="block")
+    page = new_page(reduced_motion="reduce", service_workers="block")
     base, faults = serve(course, "/"), []
+    looks = [("light", "default", 1280), ("dark", "slate", 390)]
     for file in sorted(course.rglob("*.html")):
         page.goto(base + file.relative_to(course).as_posix())
         page.evaluate(OPEN_CARDS)
         page.wait_for_function(DRAWN)
-        faults += audit(page)
+        for scheme, palette, width in looks:
+            page.emulate_media(color_scheme=scheme)
+            page.set_viewport_size({"width": width, "height": 900})
+            page.wait_for_function("it => document.body.dataset.mdColorScheme === it", arg=palette)
+            page.evaluate(NEXT_FRAME)
+            faults += [f"{scheme} {fault}" for fault in audit(page)]
+        looks.reverse()  # The next page opens as this one was left.
     assert not faults, "\n".join(faults)
 
 

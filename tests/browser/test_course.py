@@ -1,5 +1,7 @@
 """Every page of the real site, with every control of every figure moved."""
 
+import json
+
 from tests import firefox
 
 # Runs in the page, since a round trip for each of a thousand moves would take minutes.
@@ -66,9 +68,34 @@ def move_every_control(pages, visit, evaluate):
     assert not faults, "\n".join(faults)
 
 
-def test_every_control_of_every_figure(course_pages, page):
+def check_one_shard_a_figure(page, requests):
+    """Returns how many shards were not asked for."""
+    loaded = {url.rpartition("/")[2] for url in requests if "/nnlab/data/" in url}
+    texts = page.locator("nnlab-player").evaluate_all("a => a.map(it => it.dataset.manifest)")
+    needed, spared = set(), 0
+    for manifest in map(json.loads, texts):
+        used = [shard for shard in manifest["shards"] if shard["file"] in loaded]
+        assert len(used) == 1, page.url
+        needed |= {used[0]["file"], *(manifest["pools"][at] for at in used[0]["pools"])}
+        spared += len(manifest["shards"]) - 1
+    assert loaded == needed, page.url
+    return spared
+
+
+def test_every_figure_opens_on_one_shard_and_answers_every_control(course_pages, page):
     """The `page` fixture fails the test on any console error or request to another host."""
-    move_every_control(course_pages, page.goto, page.evaluate)
+    requests, spared = [], []
+    page.on("request", lambda request: requests.append(request.url))
+
+    def visit(url):
+        page.goto("about:blank")  # The last page may still be fetching neighbouring states.
+        requests.clear()
+        page.goto(url)
+        page.wait_for_function("!document.querySelector('figure.nnlab[data-status=loading]')")
+        spared.append(check_one_shard_a_figure(page, requests))
+
+    move_every_control(course_pages, visit, page.evaluate)
+    assert any(spared)
 
 
 def test_the_same_in_firefox(course_pages, tmp_path):

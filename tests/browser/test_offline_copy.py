@@ -6,6 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 CHAPTER = "course/noise.html"
+LINKS = """([html, address]) => [...new DOMParser().parseFromString(html, "text/html").links]
+    .map((link) => new URL(link.getAttribute("href"), address).href.split("#")[0])"""
 
 
 @pytest.fixture(params=["file", "sub-path"])
@@ -15,16 +17,12 @@ def base(request, course, serve, tmp_path):
     return shutil.copytree(course, tmp_path / "USB stick é #1").as_uri() + "/"
 
 
-def test_every_page_fits_a_phone_and_links_only_to_files_that_exist(new_page, course):
-    page = new_page(viewport={"width": 390, "height": 800})
+def test_every_page_links_only_to_files_that_exist(page, course, course_pages):
     files = {path.as_uri() for path in course.rglob("*") if path.is_file()}
-    pages = {url for url in files if url.endswith(".html") and not url.endswith("/404.html")}
-    assert (course / CHAPTER).as_uri() in pages
-    for url in sorted(pages):
-        page.goto(url)
-        links = page.evaluate("[...document.links].map(link => link.href.split('#')[0])")
-        assert {link for link in links if link.startswith("file:")} <= files, url
-        assert page.evaluate("document.documentElement.scrollWidth") <= 390, url
+    for file in course_pages:
+        links = page.evaluate(LINKS, [file.read_text(encoding="utf-8"), file.as_uri()])
+        assert (course / CHAPTER).as_uri() in links
+        assert {link for link in links if link.startswith("file:")} <= files, file
 
 
 def test_search_leads_to_a_working_chapter(page, base):

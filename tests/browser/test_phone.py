@@ -1,10 +1,10 @@
-"""Every figure of the real site on a phone."""
+"""Every page and figure of the real site on a phone."""
 
 # What an iPhone 14 leaves for the page between the browser's bars.
 PHONE = {"viewport": {"width": 390, "height": 664}, "has_touch": True, "is_mobile": True}
 
 # Brings each control to the foot of the screen, as a reader scrolling down would meet it.
-CONTROLS_APART_FROM_THEIR_FIELD = """(figure) => {
+CONTROLS_APART_FROM_THEIR_FIELD = """(figures) => figures.flatMap((figure) => {
     const field = figure.querySelector(".nnlab-plot, table, .main-svg");
     const controls = [...figure.querySelectorAll(".nnlab-controls input")];
     return controls.filter((control) => {
@@ -14,13 +14,18 @@ CONTROLS_APART_FROM_THEIR_FIELD = """(figure) => {
         const touched = document.elementFromPoint(own.x + own.width / 2, own.y + own.height / 2);
         return touched !== control || seen.top < header.bottom || seen.bottom > own.top;
     }).map((control) => `${figure.id}: ${control.name} is not on screen with the first view`);
-}"""
+})"""
 PLACE_UNDER_FINGER = """(part) => {
     part.scrollIntoView({ block: "center" });
     const { x, y, width, height } = part.getBoundingClientRect();
     window.scrollBefore = scrollY;
     return { x: x + width / 2, y: y + height / 2 };
 }"""
+# Views with the same kinds of parts have the same styles and listeners, so one stands for them all.
+KINDS_OF_PART = """(views) => views.map((view) => {
+    const parts = [view, ...view.querySelectorAll("*")];
+    return [...new Set(parts.map((it) => `${it.tagName}.${it.classList[0]}`))].sort().join();
+})"""
 
 
 def swipe_down(page, session, part):
@@ -33,18 +38,19 @@ def swipe_down(page, session, part):
     session.send("Input.dispatchTouchEvent", {"type": "touchCancel", "touchPoints": []})
 
 
-def test_field_and_control_share_the_screen_and_a_swipe_scrolls(course_pages, new_page):
-    page, faults, swipes = new_page(**PHONE), [], 0
+def test_pages_fit_controls_stay_with_their_field_and_a_swipe_scrolls(course_pages, new_page):
+    page, faults, swiped = new_page(**PHONE), [], set()
     session = page.context.new_cdp_session(page)
     for file in course_pages:
         page.goto(file.as_uri())
         page.wait_for_function("!document.querySelector('figure.nnlab[data-status=loading]')")
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390, file
         page.evaluate("for (const it of document.querySelectorAll('.question')) it.open = true")
-        for figure in page.locator("figure.nnlab").all():
-            faults += figure.evaluate(CONTROLS_APART_FROM_THEIR_FIELD)
-            swipe_down(page, session, figure.locator(".nnlab-views > *").first)
-            swipes += 1
-        for slider in page.locator(".nnlab [type=range]").all()[:1]:
-            swipe_down(page, session, slider)
-    assert swipes
+        faults += page.locator("figure.nnlab").evaluate_all(CONTROLS_APART_FROM_THEIR_FIELD)
+        parts = page.locator(".nnlab-views > :first-child, .nnlab [type=range]")
+        for at, kinds in enumerate(parts.evaluate_all(KINDS_OF_PART)):
+            if kinds not in swiped:
+                swiped.add(kinds)
+                swipe_down(page, session, parts.nth(at))
+    assert len(swiped) > 5
     assert not faults, "\n".join(faults)

@@ -28,25 +28,6 @@ def site(make_site):
         return make_site({"index.md": PAGE}).build()
 
 
-def test_opening_a_page_loads_one_shard_for_each_figure(course_pages, page):
-    requests, spared = [], 0
-    page.on("request", lambda request: requests.append(request.url))
-    for file in course_pages:
-        requests.clear()
-        page.goto(file.as_uri())
-        page.wait_for_function("!document.querySelector('figure.nnlab[data-status=loading]')")
-        loaded = {url.rpartition("/")[2] for url in requests if "/nnlab/data/" in url}
-        texts = page.locator("nnlab-player").evaluate_all("a => a.map(it => it.dataset.manifest)")
-        needed = set()
-        for manifest in map(json.loads, texts):
-            used = [shard for shard in manifest["shards"] if shard["file"] in loaded]
-            assert len(used) == 1, file.name
-            needed |= {used[0]["file"], *(manifest["pools"][at] for at in used[0]["pools"])}
-            spared += len(manifest["shards"]) - 1
-        assert loaded == needed, file.name
-    assert spared
-
-
 @pytest.mark.parametrize("last_arrives", ["first", "midway", "last"])
 def test_dragging_ends_on_the_last_state_asked_for(site, serve, open_figures, last_arrives):
     url = serve(site.output) + "index.html"
