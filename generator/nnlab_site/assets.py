@@ -45,11 +45,14 @@ def _publish_plotly(site_dir: Path) -> None:
     (site_dir / FOLDER / "plotly.js").write_bytes(bundle.join(_PRIVATE_PLOTLY))
 
 
-def _publish_font(folder: Path, font: Path) -> None:
-    from nnlab_site.font_subset import common_part
+def _publish_font(folder: Path, font: Path) -> str:
+    """Returns the styles that use it."""
+    from nnlab_site.font_subset import common_part, lacking
 
-    (folder / "maths-common.ttf").write_bytes(common_part(font))
+    common = common_part(font)
+    (folder / "maths-common.ttf").write_bytes(common)
     shutil.copyfile(font, folder / "maths.ttf")
+    return _joined("maths.css").replace("U+0-10FFFF", lacking(common))
 
 
 def publish(
@@ -59,11 +62,9 @@ def publish(
     folder = site_dir / FOLDER
     (folder / "data").mkdir(parents=True, exist_ok=True)
     (site_dir / PLAYER).write_text(script("player/*.js"), encoding="utf-8")
-    styles = _joined("styles/*.css") + (_joined("maths.css") if maths_font else "")
+    styles = _joined("styles/*.css") + (_publish_font(folder, maths_font) if maths_font else "")
     (site_dir / STYLES).write_text(styles, encoding="utf-8")
     shutil.copyfile(STATIC / "iframe-worker.js", site_dir / WORKER_SHIM)
-    if maths_font:
-        _publish_font(folder, maths_font)
     if needs_plotly:
         _publish_plotly(site_dir)
     data = {f"data/{file.name}": file for file in data_files}

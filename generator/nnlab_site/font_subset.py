@@ -4,6 +4,8 @@ The part does not depend on a site's formulas, which Zensical may render long af
 For a character that it lacks, a browser goes on to fetch the whole font.
 """
 
+import sys
+from itertools import pairwise
 from pathlib import Path
 
 import uharfbuzz as hb
@@ -21,6 +23,7 @@ _COMMON = (
     (0x2200, 0x22A5),  # ∂ ∇ ∈ ≈ ≤ ⊙
     (0x22C5, 0x22C6),  # ⋅ ⋆
     (0x22EE, 0x22F1),  # a matrix's dots
+    (0x239B, 0x23B7),  # pieces of tall brackets, which Firefox looks for
     (0x27F5, 0x27FC),  # long arrows
     (0x1D400, 0x1D467),  # bold and italic letters
     (0x1D49C, 0x1D4B5),  # calligraphic capitals
@@ -40,6 +43,12 @@ def common_part(font_file: Path) -> bytes:
     wanted.name_id_set.add_range(0, 14)  # the copyright and the licence go with every copy
     wanted.flags = hb.SubsetFlags.NO_HINTING
     return bytes(hb.subset(face, wanted).blob.data)
+
+
+def lacking(font: bytes) -> str:
+    """The characters that a font does not have, as a CSS `unicode-range`."""
+    neighbours = pairwise([*sorted(hb.Face(font).unicodes), sys.maxunicode + 1])
+    return ",".join(f"U+{low + 1:X}-{high - 1:X}" for low, high in neighbours if high > low + 1)
 
 
 def _stretchy(face: hb.Face) -> set[int]:
