@@ -21,7 +21,7 @@ from benchmarks.training_race import (
 
 
 def measure() -> list[Row]:
-    warm = race_in_process(REFERENCE + ENDS_ONLY, rounds=7)
+    warm = race_in_process(REFERENCE + ENDS_ONLY, rounds=12)
     recording, cold = race_in_process(REFERENCE, rounds=3), _race_processes(rounds=2)
     return [
         Row("Reference grid, all cores", "JAX, compiled", *warm, "s", target=2),

@@ -42,7 +42,7 @@ class Layer:
         self._weights_t, self._gradient = weights.mT, gradient  # the latter is (run, in + 1, out)
         self._delta_t = self.delta.by_run.mT
         self._unbiased = weights[:, :-1]
-        self._padded = np.zeros((runs, rows - 1, 2), dtype) if units == 1 else None
+        self._padded = np.zeros((runs, 2, rows - 1), dtype).mT if units == 1 else None
 
     def weigh(self, inputs: Array) -> None:
         """values = weightsᵀ @ inputs"""

@@ -17,8 +17,6 @@ class Poster:
     columns: int = 1
     message: str = ""
     footnote: str = ""
-    sentences: tuple[str, ...] = ()
-    """The views in words."""
 
 
 @dataclass(frozen=True)
@@ -67,23 +65,12 @@ def sheet_of(view: Json) -> Whole:
     return Whole(blank_html(Sheet.of(view)))
 
 
-def describe(views: list[Json]) -> tuple[str, ...]:
-    """Each view's title, readouts and note at one frame, as `static/player/summary.js` has them."""
-    sentences = []
-    for view in views:
-        title, meta = view["layout"]["title"]["text"], view["layout"]["meta"]
-        readouts = ", ".join(f"{item['label']} {item['text']}" for item in meta["readouts"])
-        sentences += [": ".join(filter(None, [title, readouts])), meta["note"]]
-    return tuple(filter(None, sentences))
-
-
 def _poster(document: Json) -> Poster:
     # Imported here because only one worker draws a poster, and the imaging libraries are slow.
     from nnlab_site.precompute.poster.draw import poster_html
 
     views = [poster_html(view) for view in document["views"]]
-    sentences = describe(document["views"])
-    return Poster(views, document["columns"], document["message"], document["footnote"], sentences)
+    return Poster(views, document["columns"], document["message"], document["footnote"])
 
 
 def _arranged(figures: list[Json]) -> tuple[list[Json], int]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from nnlab_site.precompute import charts
 from nnlab_site.precompute.assembly import Built
-from nnlab_site.precompute.drawing import Packed, Poster, describe, sheet_of
+from nnlab_site.precompute.drawing import Packed, Poster, sheet_of
 from nnlab_site.precompute.leaves import Json, at_frame
 from nnlab_site.precompute.packing import Whole, pack
 from nnlab_site.precompute.palette import INK, PAPER
@@ -56,7 +56,7 @@ def pack_plotly(results: list[Any], readouts: Mapping[str, Readout], is_start: b
     from nnlab_site.precompute.poster.draw import poster_html
 
     headings = at_frame(headings, 0)
-    poster = Poster([*map(poster_html, headings)], columns, sentences=describe(headings))
+    poster = Poster([*map(poster_html, headings)], columns)
     return _PackedPlotly(blobs, {}, poster, extents, figures)
 
 

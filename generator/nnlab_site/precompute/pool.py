@@ -8,9 +8,10 @@ import sys
 import threading
 import time
 from contextlib import ExitStack
+from pathlib import Path
 from typing import Any
 
-from threadpoolctl import threadpool_limits
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from nnlab_site.precompute.machine import ONE_THREAD
 
@@ -24,7 +25,7 @@ class Pool:
         """
         import loky
 
-        self.is_forked = may_fork and sys.platform == "linux" and threading.active_count() == 1
+        self.is_forked = may_fork and _has_only_blas_threads()
         self._while_forked = ExitStack()
         setup: dict[str, Any] = {"initializer": _follow, "initargs": (os.getpid(),)}
         if self.is_forked:
@@ -42,6 +43,15 @@ class Pool:
         if kill:
             self.executor.shutdown(kill_workers=True)
         self._while_forked.close()
+
+
+def _has_only_blas_threads() -> bool:
+    """BLAS prepares its threads for a fork. Any other might hold a lock that a worker needs."""
+    if sys.platform != "linux" or threading.active_count() > 1:
+        return False
+    pools = (pool for pool in threadpool_info() if pool["user_api"] == "blas")
+    helpers = sum(int(pool["num_threads"]) - 1 for pool in pools)
+    return len([*Path("/proc/self/task").glob("*")]) <= 1 + helpers
 
 
 def _follow(parent: int) -> None:
