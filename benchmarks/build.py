@@ -5,7 +5,8 @@ from benchmarks.chapter import BLOCK, stock_sample
 from benchmarks.project import Project
 from benchmarks.report import Reading, Row
 
-TURNS = 3
+TURNS = 4
+ONE_DRAWN = "hide: [width, noise, l2]\n"
 # Enough of Panel's states to make its fixed costs small.
 PEERS = {
     "Panel `embed`, Bokeh pane": (panel_embed.bokeh_pane, 400),
@@ -14,16 +15,19 @@ PEERS = {
 
 
 def measure() -> list[Row | Reading]:
-    stock, _ = stock_sample()
-    builds, theirs = [], {peer: [] for peer in PEERS}
+    stock, states = stock_sample()
+    builds, undrawn, theirs = [], [], {peer: [] for peer in PEERS}
     for _ in range(TURNS):
         builds.append(Project.of_block(BLOCK).build())
-        for peer, (pane, states) in PEERS.items():
-            theirs[peer].append(panel_embed.ms_a_state(pane(stock), stock, states))
-    ours = min(build.figures["noisy-xor"].ms_a_state for build in builds)
+        undrawn.append(Project.of_block(BLOCK + ONE_DRAWN).build())
+        for peer, (pane, count) in PEERS.items():
+            theirs[peer].append(panel_embed.ms_a_state(pane(stock), stock, count))
+    whole, trained = (min(it.figures["noisy-xor"].seconds for it in of) for of in (builds, undrawn))
+    ours, training = 1000 * whole / states, 1000 * trained / states
     work = "Cold build of the chapter's grid, a state"
     return [
         *(Row(work, peer, ours, min(laps), "ms", target=20) for peer, laps in theirs.items()),
+        Reading("The chapter's grid, trained but not drawn, a state", training, "{:.3f} ms"),
         Reading(
             "The chapter's grid, all of `mkdocs build`", min(b.seconds for b in builds), "{:.1f} s"
         ),
