@@ -36,19 +36,19 @@ class Run:
         return self.architecture.head
 
     @property
-    def weights(self) -> list[Array]:
+    def weights(self) -> tuple[Array, ...]:
         """For each layer, (checkpoint, in, out)."""
-        return [weights for weights, _ in self.architecture.unpack(self.snapshots)]
+        return tuple(weights for weights, _ in self.architecture.unpack(self.snapshots))
 
     @property
-    def biases(self) -> list[Array]:
+    def biases(self) -> tuple[Array, ...]:
         """For each layer, (checkpoint, out)."""
-        return [biases for _, biases in self.architecture.unpack(self.snapshots)]
+        return tuple(biases for _, biases in self.architecture.unpack(self.snapshots))
 
     @property
-    def norms(self) -> list[Array]:
+    def norms(self) -> tuple[Array, ...]:
         """For each normalised layer, (checkpoint, 4, unit): scale, shift, mean and variance."""
-        return self.architecture.norms(self.snapshots)
+        return tuple(self.architecture.norms(self.snapshots))
 
     @property
     def train_loss(self) -> Array:
