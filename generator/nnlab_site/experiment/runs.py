@@ -62,7 +62,6 @@ def trained(
     if not alike:
         return
 
-    indices = {planned[same[0]].position: same for same in alike.values()}
     batches = _shared_out(_batches([planned[same[0]] for same in alike.values()]), workers)
     tasks = ([(each.sample.data, each.recipe) for each in batch] for batch in batches)
     sizes = [*map(len, batches)]
@@ -71,7 +70,7 @@ def trained(
             run = record.run(member, each.recipe)
             if cache:
                 cache.store(each.key, run)
-            for index in indices[each.position]:
+            for index in alike[each.data_digest, each.recipe]:
                 yield index, run
 
 
@@ -91,6 +90,7 @@ def _shared_out(batches: Iterator[list[Planned]], workers: Workers) -> list[list
     """The largest first, and none more than a worker's share, so that all finish together."""
     weighed = [(_work(batch[0]), batch) for batch in batches]
     total = sum(work * len(batch) for work, batch in weighed)
+    # Counting the cores costs an import, which a small job is spared.
     share = _WORTH_SHARING if total < _WORTH_SHARING else max(_WORTH_SHARING, total / workers.jobs)
     parts = []
     for work, batch in weighed:

@@ -18,7 +18,7 @@ from nnlab_site.experiment.sample import DATA_SETTINGS, sample_for
 from nnlab_site.experiment.settings import SETTINGS
 from nnlab_site.figures.downloads import manifest_entries, scene_tables
 from nnlab_site.figures.size import grid_bytes
-from nnlab_site.panels import PANEL_NAMES, panel, usual_panels
+from nnlab_site.panels import PANEL_NAMES, USUAL_PANELS, panel, usual_panels
 from nnlab_site.panels.shared.curves import jumps
 from nnlab_site.panels.shared.scene import Scene
 from nnlab_site.precompute.assembly import Built, assemble
@@ -167,16 +167,21 @@ def read_grid_figure(fields: Mapping[str, Entry], place: Place, root: Path) -> G
         if name in SETTINGS and (owner := SETTINGS[name].panel) and owner not in show:
             cure = f'Add {owner} to "show", or remove this line.'
             problems.add(entry.place, f'"{name}" is for the {owner} panel. {cure}')
+    objections = _objections(grid, show or USUAL_PANELS)
     for name in show:
         with problems.at(fields.get(name, fields["show"]).place, name):
             panel(name).check(grid)
-        if objection := _objection(grid, name):
+        if objection := objections.get(name):
             problems.add(fields["show"].place, f'cannot show "{name}": {objection}')
     problems.raise_any()
-    return GridFigure(grid, show or usual_panels(lambda name: not _objection(grid, name)))
+    return GridFigure(grid, show or usual_panels(unsuited=objections))
 
 
-def _objection(grid: Grid, name: str) -> str | None:
-    """Why a panel cannot draw some of the grid's runs: the last, which is usually the largest."""
-    shapes = reversed([*grid.extremes().combinations(_SHAPING)])
-    return next(filter(None, (panel(name).objection(it, sample_for(it)) for it in shapes)), None)
+def _objections(grid: Grid, names: Sequence[str]) -> dict[str, str]:
+    """For each panel that cannot draw some of the grid's runs, why not."""
+    return {
+        name: objection
+        for settings in grid.extremes().combinations(_SHAPING)
+        for name in names
+        if (objection := panel(name).objection(settings, sample_for(settings)))
+    }

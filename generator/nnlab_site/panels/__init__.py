@@ -5,11 +5,14 @@ A panel is a module in this folder that defines `PANEL`, and takes the module's 
 
 import importlib
 import pkgutil
-from collections.abc import Callable
+from collections.abc import Container
 
 from nnlab_site.panels.shared.scene import Panel
 
 PANEL_NAMES = tuple(module.name for module in pkgutil.iter_modules(__path__) if not module.ispkg)
+
+_PICTURES, _CURVES = ("field", "fit", "confusion"), ("loss", "accuracy")
+USUAL_PANELS = (*_PICTURES, *_CURVES)
 
 
 def panel(name: str) -> Panel:
@@ -17,7 +20,7 @@ def panel(name: str) -> Panel:
     return found
 
 
-def usual_panels(suits: Callable[[str], bool]) -> tuple[str, ...]:
+def usual_panels(unsuited: Container[str]) -> tuple[str, ...]:
     """For a block with no `show:`, the best picture that suits its data, and then its curves."""
-    picture = next(filter(suits, ("field", "fit", "confusion")), None)
-    return tuple(name for name in (picture, "loss", "accuracy") if name and suits(name))
+    pictures = [name for name in _PICTURES if name not in unsuited]
+    return (*pictures[:1], *(name for name in _CURVES if name not in unsuited))

@@ -35,7 +35,7 @@ class Whole:
 def pack(document: Json) -> list[Blob]:
     """The document's blobs, then its structure, which refers to them by position."""
     packer = _Packer()
-    # The encoder walks the document ten times as fast as Python would, and asks about the rest.
+    # The encoder walks the document faster than Python would, and asks about what is not JSON.
     structure = json.dumps(document, default=packer.leaf, **_COMPACT)
     if "NaN" in structure or "Infinity" in structure:
         structure = to_json(json.loads(structure, parse_constant=lambda _: None))
